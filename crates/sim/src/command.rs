@@ -1,0 +1,58 @@
+//! Everything that can be done to a running simulation from outside.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use kerf_geometry::{Pose, Solid};
+use kerf_rigid::BodyId;
+use kerf_scene::Material;
+
+/// An action that the next step applies. One that names a body which is gone, or cannot move, does nothing.
+#[derive(Clone, Debug)]
+pub enum Command {
+    /// Takes hold of a dynamic body, and lets go of any other.
+    Grab {
+        /// The body to hold.
+        body: BodyId,
+        /// Where to hold it, in the body's own frame, so that a late command still takes the same spot.
+        local_point: Vec3,
+    },
+    /// Pulls the held point towards a place in the world.
+    Drag {
+        /// Where the hand is now.
+        target: Vec3,
+    },
+    /// Lets go. The body keeps its velocity, so letting go on the move throws it.
+    Release,
+    /// Adds a dynamic body.
+    Spawn(Spawn),
+    /// Takes a body and its joints out of the world.
+    Remove {
+        /// The body to take out.
+        body: BodyId,
+    },
+    /// Strikes a body through its centre of mass, or at a point.
+    Impulse {
+        /// The body to strike.
+        body: BodyId,
+        /// In N·s.
+        impulse: Vec3,
+        /// In world space.
+        point: Option<Vec3>,
+    },
+}
+
+/// A dynamic body to add.
+#[derive(Clone, Debug)]
+pub struct Spawn {
+    /// The body's `source`. Its name is this, made unique and safe as a file name.
+    pub name: String,
+    /// Its shape, which must be made of convex parts.
+    pub solid: Arc<Solid>,
+    /// What it is made of.
+    pub material: Arc<Material>,
+    /// Where the shape's origin goes.
+    pub pose: Pose,
+    /// In m/s.
+    pub velocity: Vec3,
+}

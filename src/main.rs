@@ -1,0 +1,2 @@
+//! Kerf.
+fn main(){}
