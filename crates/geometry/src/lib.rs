@@ -1,1 +1,25 @@
-//! Internal.
+//! Meshes, convex hulls and mass properties. Internal to Kerf, with no stable interface.
+//!
+//! Lengths are in metres. Results are the same bits on every run: nothing here uses a hash map, a clock or the
+//! platform's own transcendental functions.
+
+mod aabb;
+mod convex;
+mod hull;
+mod mass;
+mod mesh;
+mod plane;
+mod pose;
+mod random;
+mod solid;
+mod tolerances;
+
+pub use aabb::Aabb;
+pub use convex::Convex;
+pub use hull::{Hull, HullEdge, HullError};
+pub use mass::MassProperties;
+pub use mesh::TriangleMesh;
+pub use plane::Plane;
+pub use pose::{Pose, rotation_from_degrees, rotation_from_vector, rotation_to_vector};
+pub use random::Random;
+pub use solid::{Part, Solid};

@@ -1,0 +1,70 @@
+//! The shape of a body: what collides, what is drawn, and its mass.
+
+use glam::Vec3;
+
+use crate::tolerances::LEAST_FILL;
+use crate::{Convex, Hull, HullError, MassProperties, Pose, TriangleMesh};
+
+/// One convex piece of a solid.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    /// Where it is in the solid's frame.
+    pub pose: Pose,
+    /// Its shape.
+    pub convex: Convex,
+}
+
+/// The shape of a body, in the body's own frame.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Solid {
+    /// What collides. Empty means that `surface` itself collides, which only static and kinematic bodies can do.
+    pub parts: Vec<Part>,
+    /// What is drawn and exported. Its triangles share indices.
+    pub surface: TriangleMesh,
+    /// At density 1.
+    pub mass: MassProperties,
+}
+
+impl Solid {
+    /// A solid of one part, at the origin.
+    pub fn from_convex(convex: Convex) -> Self {
+        let (surface, mass) = (convex.to_mesh(), convex.mass_properties());
+        Self { parts: vec![Part { pose: Pose::IDENTITY, convex }], surface, mass }
+    }
+
+    /// A compound. Volume where parts overlap counts twice. Each part is a closed shell of its own in `surface`:
+    /// welding parts that touch would put four triangles on one edge.
+    pub fn from_parts(parts: Vec<Part>) -> Self {
+        let mut surface = TriangleMesh::default();
+        for part in &parts {
+            let (mesh, first) = (part.convex.to_mesh(), surface.positions.len() as u32);
+            surface.positions.extend(mesh.positions.iter().map(|&position| part.pose.transform_point(position)));
+            surface.triangles.extend(mesh.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
+        }
+        let masses: Vec<_> = parts.iter().map(|part| (part.pose, part.convex.mass_properties())).collect();
+        Self { parts, surface, mass: MassProperties::combined(&masses) }
+    }
+
+    /// A solid that collides as its triangles. Its volume is zero if the mesh is open.
+    pub fn from_surface(mesh: TriangleMesh) -> Self {
+        let surface = mesh.welded();
+        let mass = if surface.is_closed() {
+            surface.mass_properties()
+        } else if surface.positions.is_empty() {
+            MassProperties::massless(Vec3::ZERO)
+        } else {
+            MassProperties::massless(surface.bounds().center())
+        };
+        Self { parts: Vec::new(), surface, mass }
+    }
+
+    /// A solid that is drawn as the mesh and collides as its hull. Its mass is the mesh's if that encloses a
+    /// volume, and otherwise the hull's.
+    pub fn wrapping(mesh: TriangleMesh) -> Result<Self, HullError> {
+        let Self { surface, mass, .. } = Self::from_surface(mesh);
+        let hull = Hull::from_points(&surface.positions)?;
+        let hull_mass = hull.mass_properties();
+        let mass = if mass.volume > LEAST_FILL * hull_mass.volume && !hull.was_thickened() { mass } else { hull_mass };
+        Ok(Self { parts: vec![Part { pose: Pose::IDENTITY, convex: Convex::Hull(hull) }], surface, mass })
+    }
+}
