@@ -1,1 +1,30 @@
-//! Internal.
+//! Kerf's scene file: text in, a checked model out. Internal to Kerf, with no stable interface.
+//!
+//! `keys` describes every key once. `text` parses the files into one tree and holds it to that description, and
+//! `build` makes the model of the tree. Neither stops at an error, so one run reports them all.
+
+mod build;
+mod diagnostics;
+mod errors;
+mod files;
+mod keys;
+mod limits;
+mod load;
+mod material;
+mod model;
+mod names;
+mod path;
+mod source;
+mod suggest;
+mod text;
+mod workbench;
+
+pub use errors::Errors;
+pub use keys::{reference, schema};
+pub use limits::MAX_BODIES;
+pub use load::load;
+pub use material::{Material, built_in_materials};
+pub use model::{Body, Camera, Joint, JointKind, Motion, Scene, World};
+pub use names::Names;
+pub use path::Path;
+pub use source::{Disk, Embedded, FileError, FileSource};

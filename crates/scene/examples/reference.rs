@@ -1,0 +1,5 @@
+//! Prints `docs/scene-reference.md`.
+
+fn main() {
+    print!("{}", kerf_scene::reference());
+}

@@ -1,0 +1,90 @@
+//! The `[[body]]` tables, before `repeat` is expanded.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use kerf_formats::excerpt;
+
+use super::copies::Grid;
+use super::materials::Materials;
+use super::movement::{Movement, read_motion, read_movement};
+use super::shapes::Solids;
+use crate::diagnostics::{Diagnostics, Place};
+use crate::limits::MAX_BODIES;
+use crate::material::Material;
+use crate::model::{Body, Motion};
+use crate::text::Fields;
+
+/// One `[[body]]`.
+pub(super) struct Original<'a> {
+    pub name: Option<&'a str>,
+    /// The index in the scene of its first copy.
+    pub first: usize,
+    /// `None` after an error. The body's own name and source are filled in when it is copied.
+    pub body: Option<(Body, Grid)>,
+}
+
+#[derive(Default)]
+pub(super) struct Originals<'a> {
+    pub list: Vec<Original<'a>>,
+    /// Where each name is in `list`, and where it is written.
+    pub by_name: BTreeMap<&'a str, (usize, Place)>,
+}
+
+pub(super) fn read<'a>(
+    top: Fields<'a>,
+    materials: &Materials,
+    solids: &mut Solids,
+    diagnostics: &mut Diagnostics,
+) -> Originals<'a> {
+    let mut originals = Originals::default();
+    let mut total = 0;
+    for fields in top.tables("body").into_iter().flatten() {
+        let name = fields.text("name");
+        if let Some(name) = name {
+            originals.add_name(name, fields.place("name"), diagnostics);
+        }
+        let copies = Grid::count_in(fields).unwrap_or(0);
+        let fits = copies <= (MAX_BODIES - total) as u64;
+        if !fits {
+            let place = fields.table("repeat").map_or(fields.start(), |repeat| repeat.place("count"));
+            let wanted = total as u64 + copies;
+            diagnostics
+                .error(place, format!("this makes {wanted} bodies, more than the limit of {MAX_BODIES} in a scene"));
+        }
+        let body = read_body(fields, materials, solids, diagnostics).filter(|_| fits);
+        let body = body.and_then(|body| Grid::read(fields, &body, diagnostics).map(|grid| (body, grid)));
+        originals.list.push(Original { name, first: total, body });
+        total += if fits { copies as usize } else { 0 };
+    }
+    originals
+}
+
+impl<'a> Originals<'a> {
+    fn add_name(&mut self, name: &'a str, place: Place, diagnostics: &mut Diagnostics) {
+        let (_, first) = *self.by_name.entry(name).or_insert((self.list.len(), place));
+        if first != place {
+            let help =
+                diagnostics.wants_suggestions().then(|| format!("the other is at {}", diagnostics.locate(first)));
+            diagnostics.error(place, format!("two bodies are called `{}`", excerpt(name))).help = help;
+        }
+    }
+}
+
+fn read_body(
+    fields: Fields,
+    materials: &Materials,
+    solids: &mut Solids,
+    diagnostics: &mut Diagnostics,
+) -> Option<Body> {
+    let motion = read_motion(fields);
+    let material = fields.text("material").and_then(|name| materials.find(name, fields.place("material"), diagnostics));
+    let solid = solids.read(fields, motion.unwrap_or(Motion::Static), diagnostics);
+    let Movement { pose, velocity, angular_velocity, path } = read_movement(fields, motion, diagnostics)?;
+    let material = match (material?, fields.color("color")) {
+        (material, Some(color)) => Arc::new(Material { color, ..Material::clone(&material) }),
+        (material, None) => material,
+    };
+    let (name, source) = (String::new(), Arc::default());
+    Some(Body { name, source, motion: motion?, material, solid: solid?, pose, velocity, angular_velocity, path })
+}

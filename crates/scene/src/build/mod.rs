@@ -1,0 +1,70 @@
+//! From the checked tree to the model: the rules that join several keys, and the files that they name.
+//!
+//! A value that was refused reads as `None`. Whatever depends on it is skipped in silence and the rest goes on, so
+//! that one run finds every error and none is an echo of another.
+
+mod bodies;
+mod copies;
+mod joints;
+mod materials;
+mod meshes;
+mod movement;
+mod shapes;
+
+use glam::Vec3;
+use kerf_geometry::{Pose, rotation_from_degrees};
+
+use crate::diagnostics::Diagnostics;
+use crate::files::Files;
+use crate::limits::SAME_POINT;
+use crate::model::{Camera, Scene, World};
+use crate::text::Fields;
+use materials::Materials;
+pub(crate) use meshes::Meshes;
+use shapes::Solids;
+
+/// The scene, which is whole only if there are no errors. `files` and `warnings` are left for the caller.
+pub(crate) fn build(top: Fields, files: &mut Files, meshes: Meshes, diagnostics: &mut Diagnostics) -> Scene {
+    let materials = Materials::read(top, diagnostics);
+    let mut solids = Solids::new(files, meshes);
+    let originals = bodies::read(top, &materials, &mut solids, diagnostics);
+    let joints = top.tables("joint").into_iter().filter_map(|joint| joints::read(joint?, &originals, diagnostics));
+    Scene {
+        name: top.text("name").unwrap_or_default().to_owned(),
+        description: top.text("description").unwrap_or_default().to_owned(),
+        joints: joints.collect(),
+        world: top.table("world").and_then(read_world).unwrap_or_default(),
+        camera: top.table("camera").and_then(|camera| read_camera(camera, diagnostics)),
+        bodies: if diagnostics.errors.is_empty() { copies::expand(&originals.list) } else { Vec::new() },
+        materials: materials.into_list(),
+        ..Scene::default()
+    }
+}
+
+fn read_world(world: Fields) -> Option<World> {
+    Some(World {
+        gravity: world.vector("gravity")?,
+        step_hz: world.number("step_hz")?,
+        substeps: world.whole("substeps")? as u32,
+        sleep: world.flag("sleep")?,
+        seed: world.whole("seed")? as u64,
+        wind: world.vector("wind")?,
+    })
+}
+
+fn read_camera(camera: Fields, diagnostics: &mut Diagnostics) -> Option<Camera> {
+    let (position, look_at) = (camera.vector("position")?, camera.vector("look_at")?);
+    if position.distance(look_at) < SAME_POINT {
+        diagnostics.error(camera.place("position"), "the camera's `position` and `look_at` must differ");
+    }
+    Some(Camera { position, look_at })
+}
+
+fn read_pose(fields: Fields) -> Option<Pose> {
+    Some(Pose::new(fields.vector("position")?, rotation_from_degrees(fields.vector("rotation_deg")?)))
+}
+
+/// A vector as a scene file would give it.
+fn written(vector: Vec3) -> String {
+    format!("[{}, {}, {}]", vector.x, vector.y, vector.z)
+}

@@ -1,0 +1,58 @@
+//! Every limit on what a scene may hold.
+
+/// The newest `format` that this version reads.
+pub const FORMAT: i64 = 1;
+
+/// Bodies in a scene, copies included. A million take about a gigabyte to simulate.
+pub const MAX_BODIES: usize = 1_000_000;
+
+/// Bytes in one scene file. Parsing takes up to fifty times as much memory.
+pub const MAX_SCENE_BYTES: u64 = 16 << 20;
+
+/// Files in a chain of includes. Anything deeper is a mistake, and each one takes stack.
+pub const MAX_INCLUDE_DEPTH: usize = 32;
+
+/// The least size of a shape, in metres. Inertia goes with the fifth power of size, and must fit an `f32`.
+pub const MIN_SIZE: f64 = 1e-4;
+
+/// The greatest size of a shape, in metres, for the same reason.
+pub const MAX_SIZE: f64 = 1e5;
+
+/// The greatest coordinate, in metres. Out there, neighbouring `f32`s are already 6 cm apart.
+pub const MAX_COORDINATE: f64 = 1e6;
+
+/// The least density, in kg/m³. With the limits on size, it keeps inverse inertia within an `f32`.
+pub const MIN_DENSITY: f64 = 1e-3;
+
+/// The greatest density, in kg/m³. With the limits on size, it keeps inertia within an `f32`.
+pub const MAX_DENSITY: f64 = 1e9;
+
+/// Points given for one hull. A hull keeps fewer than a hundred, so more belong in a mesh file.
+pub const MAX_HULL_POINTS: usize = 100_000;
+
+/// Parts in a compound. Two compounds that touch may have to test every pair of parts.
+pub const MAX_PARTS: usize = 1024;
+
+/// Characters in a name, a description or a path: the longest path that Linux takes.
+pub const MAX_TEXT_CHARACTERS: usize = 4096;
+
+/// Bytes of a name that reach a file name. File systems allow 255, and a number and an extension must still fit.
+pub const MAX_FILE_STEM_BYTES: usize = 200;
+
+/// Errors, and also warnings, that are shown in full. The rest are only counted.
+pub const MAX_SHOWN: usize = 100;
+
+/// Characters of a line that an error shows to each side of the place.
+pub const SHOWN_CONTEXT: usize = 70;
+
+/// A closed mesh that fills less than this share of its hull is concave enough for the difference to show.
+pub const CONCAVE_FILL: f32 = 0.9;
+
+/// Two points that are nearer than this, in metres, count as the same for a warning or a default direction.
+pub const SAME_POINT: f32 = 1e-5;
+
+/// A rope may be this share shorter than the distance between its ends without a warning, since people round.
+pub const ROPE_ROUNDING: f32 = 0.01;
+
+/// The longest side, in metres, of a mesh that goes on the workbench as it is. Others are probably not in metres.
+pub const WORKBENCH_SIZES: std::ops::RangeInclusive<f32> = 0.05..=5.0;
