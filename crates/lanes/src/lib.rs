@@ -1,1 +1,21 @@
-//! Internal.
+//! SIMD lanes chosen at run time. Internal to Kerf: this crate has no stable interface.
+//!
+//! A kernel is written once, generic over [`Lanes`], and [`Simd::run`] calls it with the widest type that was asked for.
+//! Every operation is exactly rounded and acts on each lane alone, with no fused multiply-add and no approximate
+//! reciprocal, so a lane holds the same bits at every level.
+//!
+//! The lane types are private. Generic code can meet one only through [`Simd::run`], which has checked the processor,
+//! and that is what makes their operations safe to call.
+
+mod lanes;
+mod level;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod scalar;
+mod vector;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+pub use lanes::{Lanes, MAX_WIDTH, Mask, Quad, SetLanes};
+pub use level::{Kernel, Simd, SimdError};
+pub use vector::{Rotations, Vectors};
