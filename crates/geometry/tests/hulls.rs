@@ -32,6 +32,8 @@ fn check(hull: &Hull) {
         assert!(runs(edge.faces[0], from, to) && runs(edge.faces[1], to, from));
         assert_ne!(edge.faces[0], edge.faces[1]);
     }
+    let degree = |vertex: u8| edges.iter().filter(|edge| edge.vertices.contains(&vertex)).count();
+    assert!((0..vertices.len() as u8).all(|vertex| degree(vertex) >= 3), "a vertex is not a corner");
     assert!(hull.to_mesh().is_closed());
     assert!(hull.mass_properties().volume > 0.0);
 }

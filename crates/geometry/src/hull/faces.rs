@@ -16,6 +16,9 @@ pub fn merge_triangles(hull: &ExactHull, tolerance: f64) -> Vec<Vec<usize>> {
     let mut largest_first: Vec<usize> = (0..areas.len()).collect();
     largest_first.sort_by(|&a, &b| areas[b].length_squared().total_cmp(&areas[a].length_squared()));
 
+    // The edges left at each vertex. With fewer than three it would be a mere kink in an edge.
+    let mut degrees = vec![0; hull.vertices.len()];
+    hull.triangles.as_flattened().iter().for_each(|&vertex| degrees[vertex] += 1);
     let mut taken = vec![false; areas.len()];
     let mut loops = Vec::new();
     for seed in largest_first {
@@ -27,8 +30,10 @@ pub fn merge_triangles(hull: &ExactHull, tolerance: f64) -> Vec<Vec<usize>> {
         let mut side = 0;
         while side < face.corners.len() {
             let triangle = face.beyond[side];
-            if !taken[triangle] && face.take_in(hull, side, tolerance) {
+            let ends = [side, (side + 1) % face.corners.len()].map(|corner| face.corners[corner]);
+            if !taken[triangle] && ends.iter().all(|&end| degrees[end] > 3) && face.take_in(hull, side, tolerance) {
                 taken[triangle] = true;
+                ends.iter().for_each(|&end| degrees[end] -= 1);
             } else {
                 side += 1;
             }
