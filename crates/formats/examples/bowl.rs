@@ -14,7 +14,8 @@ const FLUTES: f64 = 10.0;
 fn profile() -> Vec<(f64, f64)> {
     let inside = (1..=12).map(|ring| f64::from(ring) / 12.0).map(|t| (0.94 * t, 0.04 + 0.44 * t * t * t));
     let rim = [(0.96, 0.5), (0.99, 0.495), (1.0, 0.47)];
-    let outside = (3..8).rev().map(|ring| f64::from(ring) / 8.0).map(|t| (t, 0.47 * (t * t * t - 0.375 * 0.375 * 0.375)));
+    let outside =
+        (3..8).rev().map(|ring| f64::from(ring) / 8.0).map(|t| (t, 0.47 * (t * t * t - 0.375 * 0.375 * 0.375)));
     inside.chain(rim).chain(outside).collect()
 }
 

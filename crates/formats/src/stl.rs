@@ -69,7 +69,9 @@ fn read_text(text: &str) -> Result<TriangleMesh, Fault> {
             let word = words.require("`facet` or `endsolid`")?;
             if is(word, "facet") {
                 read_facet(&mut words, &mut faces)?;
-            } else if is(word, "endsolid") || is(word, "end") {
+            } else if is(word, "endsolid")
+                || (is(word, "end") && words.next_on_line().is_some_and(|next| is(next, "solid")))
+            {
                 skip_line(&mut words);
                 break;
             } else if is(word, "color") {

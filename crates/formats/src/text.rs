@@ -11,8 +11,10 @@ use crate::limits::{MAX_EXCERPT_CHARACTERS, SNIFF_BYTES};
 pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
     let text = match utf16_order(bytes) {
         Some(unit) => {
-            let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-            Cow::Owned(char::decode_utf16(units).map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
+            let (pairs, half) = bytes.as_chunks();
+            let letters = char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).map(Result::ok);
+            let letters = letters.chain(half.iter().map(|_| None));
+            Cow::Owned(letters.map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
         }
         None => String::from_utf8_lossy(bytes),
     };
@@ -33,7 +35,7 @@ fn utf16_order(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
     let pairs = bytes[..bytes.len().min(SNIFF_BYTES)].as_chunks::<2>().0;
     let mostly_ascii = |low: usize| {
         let ascii = pairs.iter().filter(|pair| pair[1 - low] == 0 && (1..128).contains(&pair[low]));
-        2 * ascii.count() > pairs.len()
+        bytes.len().is_multiple_of(2) && 2 * ascii.count() > pairs.len()
     };
     match bytes {
         [0xff, 0xfe, ..] => Some(u16::from_le_bytes),

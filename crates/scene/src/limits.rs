@@ -33,6 +33,9 @@ pub const MAX_HULL_POINTS: usize = 100_000;
 /// Parts in a compound. Two compounds that touch may have to test every pair of parts.
 pub const MAX_PARTS: usize = 1024;
 
+/// Triangles in the surfaces of all different shapes: about a gigabyte. Copies and equal shapes count once.
+pub const MAX_SURFACE_TRIANGLES: usize = 50_000_000;
+
 /// Characters in a name, a description or a path: the longest path that Linux takes.
 pub const MAX_TEXT_CHARACTERS: usize = 4096;
 

@@ -126,6 +126,10 @@ impl Header {
                 (["property", value, name], Some(element)) => {
                     element.add_property(name, None, Scalar::parse(value, at)?)
                 }
+                // Some scanners put spaces in the names of their own properties.
+                (["property", value, _, _, ..], Some(element)) if *value != "list" => {
+                    element.add_property("", None, Scalar::parse(value, at)?);
+                }
                 (["end_header"], _) => {
                     let encoding = encoding.ok_or_else(|| at.fault("the header has no `format` line"))?;
                     elements.iter().try_for_each(Element::check)?;

@@ -10,7 +10,7 @@ use super::meshes::Meshes;
 use super::read_pose;
 use crate::diagnostics::{Diagnostics, Place};
 use crate::files::{Files, resolve};
-use crate::limits::{CONCAVE_FILL, MAX_COORDINATE, MAX_SIZE, MIN_SIZE};
+use crate::limits::{CONCAVE_FILL, MAX_COORDINATE, MAX_SIZE, MAX_SURFACE_TRIANGLES, MIN_SIZE};
 use crate::model::Motion;
 use crate::text::{Fields, Node};
 
@@ -19,15 +19,17 @@ pub(super) struct Solids<'a, 'source> {
     meshes: Meshes,
     /// By a text that is equal for equal shapes.
     built: BTreeMap<String, Arc<Solid>>,
+    /// In the surfaces of those.
+    triangles: usize,
 }
 
 impl<'a, 'source> Solids<'a, 'source> {
     pub(super) fn new(files: &'a mut Files<'source>, meshes: Meshes) -> Self {
-        Self { files, meshes, built: BTreeMap::new() }
+        Self { files, meshes, built: BTreeMap::new(), triangles: 0 }
     }
 
     pub(super) fn read(&mut self, body: Fields, motion: Motion, diagnostics: &mut Diagnostics) -> Option<Arc<Solid>> {
-        let shape = body.table("shape")?;
+        let shape = body.table("shape").filter(|_| self.triangles <= MAX_SURFACE_TRIANGLES)?;
         if let Some(mesh) = shape.table("mesh") {
             return self.read_mesh(mesh, motion, diagnostics);
         }
@@ -43,7 +45,7 @@ impl<'a, 'source> Solids<'a, 'source> {
                 Solid::from_parts(parts.into_iter().collect::<Option<_>>()?)
             }
         };
-        Some(self.built.entry(key).or_insert(Arc::new(solid)).clone())
+        Some(self.keep(key, solid, shape.start(), diagnostics))
     }
 
     fn read_mesh(&mut self, fields: Fields, motion: Motion, diagnostics: &mut Diagnostics) -> Option<Arc<Solid>> {
@@ -63,7 +65,16 @@ impl<'a, 'source> Solids<'a, 'source> {
             return None;
         }
         let solid = if as_hull { wrap(mesh, place, diagnostics)? } else { Solid::from_surface(mesh) };
-        Some(self.built.entry(key).or_insert(Arc::new(solid)).clone())
+        Some(self.keep(key, solid, place, diagnostics))
+    }
+
+    fn keep(&mut self, key: String, solid: Solid, place: Place, diagnostics: &mut Diagnostics) -> Arc<Solid> {
+        self.triangles += solid.surface.triangles.len();
+        if self.triangles > MAX_SURFACE_TRIANGLES {
+            let message = format!("the scene's shapes have more than the limit of {MAX_SURFACE_TRIANGLES} triangles");
+            diagnostics.error(place, message).help("equal shapes count once, so use fewer different sizes");
+        }
+        self.built.entry(key).or_insert(Arc::new(solid)).clone()
     }
 }
 

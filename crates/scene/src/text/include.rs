@@ -106,6 +106,9 @@ impl Reader<'_, '_> {
             self.diagnostics.error(named_at, message);
             return None;
         }
+        if content.trim().is_empty() {
+            self.diagnostics.warn(named_at, format!("`{}` is empty", path.display()));
+        }
         Some(content.into_owned())
     }
 }

@@ -64,6 +64,12 @@ fn syntax_help(line: &str, message: &str) -> Option<String> {
         "write decimals with a point, and no separator between thousands"
     } else if code.trim_start().starts_with("//") || code.trim_start().starts_with(';') {
         "a comment starts with `#`"
+    } else if code.trim_start().starts_with("```") {
+        "this line is a Markdown fence, and not part of the scene; delete it"
+    } else if code.trim_start().starts_with('[') && (message.contains("array") || message.contains("quoted")) {
+        "a list on an earlier line may lack its closing `]`"
+    } else if code.split(['[', ',', ']']).any(is_several_numbers) {
+        "put a comma between the numbers of a list"
     } else {
         return None;
     };
@@ -72,6 +78,10 @@ fn syntax_help(line: &str, message: &str) -> Option<String> {
 
 fn has_decimal_comma(value: &str) -> bool {
     value.contains(',') && value.trim().replace(',', "").parse::<f64>().is_ok()
+}
+
+fn is_several_numbers(item: &str) -> bool {
+    item.split_whitespace().count() > 1 && item.split_whitespace().all(|word| word.parse::<f64>().is_ok())
 }
 
 struct Converter<'a> {

@@ -1,0 +1,114 @@
+//! What each key of format 1 means. Saved scenes rely on all of this, so these expectations never change.
+
+mod common;
+
+use std::f32::consts::PI;
+use std::path::Path;
+
+use common::{BALL, body, load_text};
+use glam::Vec3;
+use kerf_scene::{Camera, Disk, Joint, JointKind, Material, Motion, Scene, World, load};
+
+fn every_key() -> Scene {
+    load(&Disk, &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format-1/every-key.toml"), &[]).unwrap()
+}
+
+#[test]
+fn world_camera_and_materials() {
+    let scene = every_key();
+    assert_eq!((&*scene.name, &*scene.description), ("Every key", "Uses each key of format 1."));
+    let gravity = Vec3::new(0.0, -10.0, 0.0);
+    assert_eq!(scene.world, World { gravity, step_hz: 90.0, substeps: 8, sleep: false, seed: 7, wind: Vec3::X });
+    assert_eq!(scene.camera, Some(Camera { position: Vec3::new(2.0, 1.5, 3.0), look_at: Vec3::Y }));
+    let rock = Material {
+        name: "rock".to_owned(),
+        density: 2400.0,
+        friction: 0.6,
+        restitution: 0.0,
+        strength: Some(5e6),
+        hardness: 20.0,
+        color: [1.0, 128.0 / 255.0, 0.0],
+        roughness: 0.5,
+        metallic: 0.25,
+        opacity: 0.75,
+    };
+    assert_eq!(*body(&scene, "crate").material, rock);
+    assert_eq!(*body(&scene, "bead-0").material, Material { color: [0.0, 0.5, 1.0], ..Material::default() });
+    assert_eq!((scene.files.len(), scene.warnings.len()), (3, 0));
+}
+
+#[test]
+fn shapes_have_their_closed_form_volumes() {
+    let scene = every_key();
+    let ball = PI / 6.0;
+    let volumes =
+        [("crate", 6.0), ("bead-0", ball), ("pill", ball + PI / 2.0), ("piston", 2.0 * PI), ("corner", 1.0 / 6.0)];
+    for (name, volume) in volumes {
+        assert!((body(&scene, name).solid.mass.volume / volume - 1.0).abs() < 1e-5, "{name}");
+    }
+    let mallet = &body(&scene, "mallet").solid;
+    assert!(mallet.mass.center.abs_diff_eq(Vec3::X * 1.5, 1e-5));
+    assert!(mallet.surface.bounds().size().abs_diff_eq(Vec3::new(4.0, 1.0, 1.0), 1e-5));
+    let ground = body(&scene, "ground");
+    assert!(ground.motion == Motion::Static && ground.solid.parts.is_empty());
+    assert_eq!(ground.solid.surface.bounds().size(), Vec3::new(40.0, 0.0, 60.0));
+}
+
+#[test]
+fn poses_velocities_copies_and_paths() {
+    let scene = every_key();
+    let tumbling = body(&scene, "crate");
+    // About X, Y goes to Z. About Y, that goes to X.
+    assert!((tumbling.pose.rotation * Vec3::Y).abs_diff_eq(Vec3::X, 1e-6));
+    assert_eq!((tumbling.velocity, tumbling.angular_velocity), (Vec3::new(1.0, 2.0, 3.0), Vec3::Y * PI));
+    for (copy, position) in
+        [(0, [10.0, 1.0, 0.0]), (1, [11.0, 1.0, 0.0]), (2, [10.0, 3.0, 0.0]), (11, [11.0, 5.0, 4.0])]
+    {
+        let bead = body(&scene, &format!("bead-{copy}"));
+        assert_eq!((bead.pose.position.to_array(), &*bead.source), (position, "bead"));
+    }
+    let piston = body(&scene, "piston");
+    let path = piston.path.as_ref().unwrap();
+    assert_eq!(piston.pose.position, Vec3::new(-5.0, 1.0, 0.0));
+    assert_eq!(path.pose_at(1.5).position.y, 1.0 + 2.0 * 5.0 / 32.0);
+    assert!((path.pose_at(2.0).rotation * Vec3::Z).abs_diff_eq(Vec3::new(1.0, 0.0, 1.0).normalize(), 1e-6));
+}
+
+#[test]
+fn joints() {
+    let scene = every_key();
+    let index = |name: &str| scene.bodies.iter().position(|body| body.name == name);
+    let joint = |first, second, kind, collide| Joint { bodies: (index(first).unwrap(), index(second)), kind, collide };
+    let hinge = JointKind::Hinge { point: Vec3::Y * 2.0, axis: Vec3::Z, limits: Some([-PI / 2.0, PI / 4.0]) };
+    let (swing_limit, twist_limits) = (Some(PI / 2.0), Some([-PI, PI]));
+    let ball = JointKind::Ball { point: Vec3::Y * 3.0, axis: Vec3::Y, swing_limit, twist_limits };
+    let slider = JointKind::Slider { point: Vec3::new(0.0, 1.0, 5.0), axis: Vec3::X, limits: Some([-1.0, 2.0]) };
+    let rope = JointKind::Rope { points: [Vec3::new(11.0, 5.0, 4.0), Vec3::new(0.0, 1.0, -5.0)], length: 20.0 };
+    let expected = [
+        joint("crate", "", hinge, false),
+        joint("pill", "crate", ball, true),
+        joint("corner", "ground", slider, false),
+        joint("bead-11", "mallet", rope, true),
+        joint("bead-1", "bead-0", JointKind::Weld { point: Vec3::new(11.0, 1.0, 0.0) }, false),
+    ];
+    assert_eq!(scene.joints, expected);
+}
+
+#[test]
+fn defaults() {
+    let empty = load_text("").unwrap();
+    assert!(empty.bodies.is_empty() && empty.camera.is_none() && empty.name == "a");
+    assert_eq!(empty.warnings, ["`a.toml` is empty"]);
+    let gravity = Vec3::new(0.0, -9.81, 0.0);
+    let world = World { gravity, step_hz: 60.0, substeps: 4, sleep: true, seed: 0, wind: Vec3::ZERO };
+    assert_eq!((empty.world, load_text("[world]").unwrap().world), (world.clone(), world));
+
+    let ball = &load_text(BALL).unwrap().bodies[0];
+    let Material { density, friction, restitution, strength, .. } = *ball.material;
+    assert_eq!((ball.motion, density, friction, restitution, strength), (Motion::Dynamic, 1000.0, 0.6, 0.0, None));
+
+    let rope = "[[joint]]\nkind = 'rope'\nbodies = ['ball']\npoints = [[0, 0, 0], [3, 4, 0]]";
+    assert!(matches!(load_text(&format!("{BALL}{rope}")).unwrap().joints[0].kind, JointKind::Rope { length: 5.0, .. }));
+    let stack = load_text("[[body]]\nshape.box.size = [1, 2, 3]\nrepeat.count = [2, 2, 2]").unwrap();
+    assert_eq!(stack.bodies[7].pose.position, Vec3::new(1.0, 2.0, 3.0));
+}
