@@ -1,8 +1,8 @@
 //! Splits a face into triangles with the face's own corners and winding.
 //!
-//! The face is projected along its mean normal. A convex one becomes a fan, and any other has its ears clipped
-//! (Meisters, "Polygons have ears", 1975). A face of n corners always gives n − 2 triangles, even if it crosses itself
-//! or has no area, so that a closed mesh stays closed.
+//! The face is projected along its mean normal. A convex one becomes a fan, and any other has its ears clipped.
+//! A face of n corners always gives n − 2 triangles, even if it crosses itself or has no area, so that a closed mesh
+//! stays closed.
 
 use glam::{DVec2, DVec3, Vec3};
 

@@ -13,7 +13,7 @@ pub struct Names {
 }
 
 impl Names {
-    /// Takes a free, safe name: `wanted` itself if it is one, or else with `_` for what is unsafe and `-2`, `-3`, … added.
+    /// Takes a free, safe name: `wanted`, with `_` for what is unsafe, and `-2`, `-3`, … added if it is taken.
     pub fn claim(&mut self, wanted: &str) -> String {
         let safe = file_safe(wanted);
         if self.taken.insert(folded(&safe)) {

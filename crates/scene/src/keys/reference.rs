@@ -6,7 +6,8 @@ use crate::material::{Material, built_in_materials};
 
 const INTRODUCTION: &str = "# Scene file reference
 
-Every key of a scene file. [Scene files](scene-files.md) is the guide, and `kerf schema` prints the same keys as a JSON Schema.
+Every key of a scene file. [Scene files](scene-files.md) is the guide, and `kerf schema` prints the same
+keys as a JSON Schema.
 
 This page is generated from `crates/scene/src/keys/tables.rs`. To bring it up to date, run
 `cargo run -p kerf-scene --example reference > docs/scene-reference.md`.

@@ -16,7 +16,12 @@ pub fn schema() -> Value {
 
 fn of_table(table: &Table) -> Value {
     let properties: Map<String, Value> = table.keys.iter().map(|key| (key.name.to_owned(), of_key(key))).collect();
-    let mut schema = json!({ "description": table.meaning, "type": "object", "properties": properties, "additionalProperties": false });
+    let mut schema = json!({
+        "description": table.meaning,
+        "type": "object",
+        "properties": properties,
+        "additionalProperties": false,
+    });
     let required = table.keys.iter().filter(|key| matches!(key.fallback, Fallback::Required));
     let required: Vec<&str> = required.map(|key| key.name).collect();
     if !required.is_empty() {

@@ -56,22 +56,26 @@ pub(crate) static SCENE: Table = Table {
         key("name", Kind::Text, Described("the file's name"), "The scene's title."),
         key("description", Kind::Text, Fallback::Text(""), "A line on what the scene shows, or what to try in it."),
         key("include", list(&Kind::Name, 0, MANY), NONE,
-            "Scene files to read first, relative to this one. Their bodies and joints are added, and this file's other keys win."),
+            "Scene files to read first, relative to this one. Their bodies and joints are added, and this file's \
+             other keys win."),
         key("world", Kind::Table(&WORLD), NONE, "Gravity and stepping."),
         key("camera", Kind::Table(&CAMERA), Described("a view of the bodies"), "The first view."),
         key("material", Kind::Named(&MATERIAL), NONE, "New materials, and changes to built-in ones."),
-        key("body", list(&Kind::Table(&BODY), 0, MANY), NONE, "The rigid bodies. There is no floor unless one is listed."),
+        key("body", list(&Kind::Table(&BODY), 0, MANY), NONE,
+            "The rigid bodies. There is no floor unless one is listed."),
         key("joint", list(&Kind::Table(&JOINT), 0, MANY), NONE, "Links between bodies."),
     ])
 };
 
 #[rustfmt::skip]
 static WORLD: Table = table("[world]", "What holds for the whole simulation.", &[
-    key("gravity", three(&number(-1e6, 1e6)), Fallback::Vector([0.0, -9.81, 0.0]), "Acceleration of free fall, in m/s²."),
+    key("gravity", three(&number(-1e6, 1e6)), Fallback::Vector([0.0, -9.81, 0.0]),
+        "Acceleration of free fall, in m/s²."),
     key("step_hz", number(1.0, 1e5), Fallback::Number(60.0), "Steps in a simulated second. Small bodies need more."),
     key("substeps", Kind::Whole { min: 1, max: 256 }, Fallback::Number(4.0),
         "Solver sub-steps in a step. More make stacks and joints stiffer."),
-    key("sleep", Kind::Bool, Fallback::Bool(true), "Whether bodies at rest stop being simulated until something disturbs them."),
+    key("sleep", Kind::Bool, Fallback::Bool(true),
+        "Whether bodies at rest stop being simulated until something disturbs them."),
     key("seed", Kind::Whole { min: 0, max: i64::MAX }, Fallback::Number(0.0), "Where every random choice starts from."),
     key("wind", three(&number(-1e4, 1e4)), ZERO, "The air's velocity, in m/s. Rigid bodies don't feel it."),
 ]);
@@ -84,13 +88,17 @@ static CAMERA: Table = table("[camera]", "The view that the sandbox opens with."
 
 #[rustfmt::skip]
 pub(crate) static MATERIAL: Table = table("[material.NAME]",
-    "What bodies are made of. Keys that are left out come from `base`, or else from the built-in material of this name, or else from the defaults.", &[
+    "What bodies are made of. Keys that are left out come from `base`, or else from the built-in material of this \
+     name, or else from the defaults.", &[
     key("base", Kind::Name, NONE, "The material to start from."),
     key("density", number(MIN_DENSITY, MAX_DENSITY), Fallback::Number(1000.0), "In kg/m³."),
-    key("friction", number(0.0, 100.0), Fallback::Number(0.6), "Coulomb's coefficient: the tangent of the slope on which a body starts to slide."),
+    key("friction", number(0.0, 100.0), Fallback::Number(0.6),
+        "Coulomb's coefficient: the tangent of the slope on which a body starts to slide."),
     key("restitution", SHARE, Fallback::Number(0.0), "The share of its speed that a bounce keeps."),
-    key("strength", number(1e-3, 1e18), Described("unbreakable"), "The stress at which it breaks, in Pa. This version breaks nothing."),
-    key("hardness", number(1e-6, 1e9), Fallback::Number(1.0), "Resistance to sawing; pine is 1. This version saws nothing."),
+    key("strength", number(1e-3, 1e18), Described("unbreakable"),
+        "The stress at which it breaks, in Pa. This version breaks nothing."),
+    key("hardness", number(1e-6, 1e9), Fallback::Number(1.0),
+        "Resistance to sawing; pine is 1. This version saws nothing."),
     key("color", COLOR, Described("light grey"), "In sRGB."),
     key("roughness", SHARE, Fallback::Number(0.7), "From 0 for a mirror to 1 for matt."),
     key("metallic", SHARE, Fallback::Number(0.0), "1 for bare metal."),
@@ -101,18 +109,23 @@ pub(crate) static MATERIAL: Table = table("[material.NAME]",
 static BODY: Table = Table {
     unsupported: &["shell", "open", "grain", "anchor"],
     ..table("[[body]]", "A rigid body, or a grid of copies of one.", &[
-        key("name", Kind::Name, Described("`body`, `body-2`, …"), "What joints, overrides and reports call it. No two may share one."),
+        key("name", Kind::Name, Described("`body`, `body-2`, …"),
+            "What joints, overrides and reports call it. No two may share one."),
         key("shape", Kind::Table(&SHAPE), Required, "Its form, such as `shape.box = { size = [1, 1, 1] }`."),
         key("material", Kind::Name, Fallback::Text("default"), "A built-in material, or one of the scene's."),
         key("color", COLOR, Described("the material's"), "A colour for this body alone, in sRGB."),
         key("motion", Kind::Choice(&["dynamic", "static", "kinematic"]), Fallback::Text("dynamic"),
-            "Forces move a dynamic body, and nothing moves a static one. A kinematic one follows `path`, or else keeps its velocities."),
-        key("position", POINT, ZERO, "Where the shape's origin goes: a primitive's centre, or the origin of a hull, compound or mesh."),
+            "Forces move a dynamic body, and nothing moves a static one. A kinematic one follows `path`, or else \
+             keeps its velocities."),
+        key("position", POINT, ZERO,
+            "Where the shape's origin goes: a primitive's centre, or the origin of a hull, compound or mesh."),
         key("rotation_deg", ROTATION, ZERO, "Turns about world X, then Y, then Z."),
         key("velocity", three(&ANY_NUMBER), ZERO, "At the start, in m/s."),
-        key("angular_velocity_deg", three(&ANY_NUMBER), ZERO, "At the start, in degrees a second about the world's axes."),
+        key("angular_velocity_deg", three(&ANY_NUMBER), ZERO,
+            "At the start, in degrees a second about the world's axes."),
         key("path", list(&Kind::Table(&PATH_KEY), 1, MANY), NONE,
-            "World poses for a kinematic body. It moves evenly between them, and rests before the first and after the last."),
+            "World poses for a kinematic body. It moves evenly between them, and rests before the first and after \
+             the last."),
         key("smooth", Kind::Bool, Fallback::Bool(false), "Whether the body eases to a stop at each key of its `path`."),
         key("repeat", Kind::Table(&REPEAT), NONE, "A grid of copies."),
     ])
@@ -159,12 +172,14 @@ static CYLINDER: Table = table("shape.cylinder", "A cylinder, along Y and centre
 
 #[rustfmt::skip]
 static HULL: Table = table("shape.hull", "The smallest convex solid around some points.", &[
-    key("points", list(&POINT, 3, MAX_HULL_POINTS), Required, "In any order. Those inside, and those given twice, change nothing."),
+    key("points", list(&POINT, 3, MAX_HULL_POINTS), Required,
+        "In any order. Those inside, and those given twice, change nothing."),
 ]);
 
 #[rustfmt::skip]
 static MESH: Table = table("shape.mesh",
-    "A mesh from a file. A static or kinematic body collides as its triangles, and a dynamic one as its convex hull.", &[
+    "A mesh from a file. A static or kinematic body collides as its triangles, and a dynamic one as its convex \
+     hull.", &[
     key("file", Kind::Name, Required, "An OBJ, STL or PLY file, relative to the scene file that names it."),
     key("scale", Kind::Either(&SCALE, &three(&SCALE)), Fallback::Number(1.0),
         "Metres in one of the file's units, for all axes or for each. Use 0.001 for millimetres."),
@@ -182,7 +197,8 @@ static PART: Table = Table {
 
 #[rustfmt::skip]
 static PATH_KEY: Table = table("path", "One pose on a kinematic body's path.", &[
-    key("time", number(-1e9, 1e9), Required, "When the body is here, in seconds. Each key must be later than the one before."),
+    key("time", number(-1e9, 1e9), Required,
+        "When the body is here, in seconds. Each key must be later than the one before."),
     key("position", POINT, Described("the previous key's, or the body's"), "Where the shape's origin is."),
     key("rotation_deg", ROTATION, Described("the previous key's, or the body's"),
         "Turns about world X, then Y, then Z. The body takes the shorter way, so keep keys less than 180° apart."),
@@ -190,26 +206,31 @@ static PATH_KEY: Table = table("path", "One pose on a kinematic body's path.", &
 
 #[rustfmt::skip]
 static REPEAT: Table = table("repeat",
-    "A grid of copies, from `position` towards +X, +Y and +Z. They are called `NAME-0`, `NAME-1`, …, counting along X first and Z last.", &[
+    "A grid of copies, from `position` towards +X, +Y and +Z. They are called `NAME-0`, `NAME-1`, …, counting along \
+     X first and Z last.", &[
     key("count", three(&Kind::Whole { min: 1, max: MAX_BODIES as i64 }), Required, "Copies along X, Y and Z."),
     key("spacing", POINT, Described("the size of the body's bounds"), "From one copy to the next, along X, Y and Z."),
 ]);
 
 #[rustfmt::skip]
 static JOINT: Table = table("[[joint]]",
-    "A link between bodies. Points and axes are in world space at the start. Angles and travel are the first body's, relative to the second, and start at zero.", &[
+    "A link between bodies. Points and axes are in world space at the start. Angles and travel are the first body's, \
+     relative to the second, and start at zero.", &[
     key("kind", Kind::Choice(&["ball", "hinge", "slider", "rope", "weld"]), Required,
-        "A `ball` turns about a point, a `hinge` about an axis, a `slider` moves along an axis, a `rope` limits a distance, and a `weld` holds fast."),
+        "A `ball` turns about a point, a `hinge` about an axis, a `slider` moves along an axis, a `rope` limits a \
+         distance, and a `weld` holds fast."),
     key("bodies", list(&Kind::Name, 1, 2), Required,
         "The names of two bodies, or of one that is joined to the world. `NAME-3` is a copy of a repeated body."),
     key("point", POINT, Described("the first body's position"), "Where the joint is. Not for a rope."),
     key("axis", POINT, Described("for a ball, from `point` to the first body's centre"),
-        "The direction that a hinge turns about, right-handed, or that a slider moves along. A ball's limits are measured from it."),
+        "The direction that a hinge turns about, right-handed, or that a slider moves along. A ball's limits are \
+         measured from it."),
     key("limits_deg", ANGLE_RANGE, NONE, "A hinge's least and greatest angle."),
     key("limits", list(&COORDINATE, 2, 2), NONE, "A slider's least and greatest travel, in metres."),
     key("swing_limit_deg", number(0.0, 180.0), NONE, "How far a ball joint may tilt away from `axis`."),
     key("twist_limits_deg", ANGLE_RANGE, NONE, "A ball joint's least and greatest turn about `axis`."),
-    key("points", list(&POINT, 2, 2), Described("the two bodies' positions"), "A rope's ends. The first is on the first body."),
+    key("points", list(&POINT, 2, 2), Described("the two bodies' positions"),
+        "A rope's ends. The first is on the first body."),
     key("length", number(MIN_SIZE, MAX_COORDINATE), Described("the distance between `points`"), "A rope's length."),
     key("collide", Kind::Bool, Described("only for a rope"), "Whether the two bodies still collide with each other."),
 ]);
