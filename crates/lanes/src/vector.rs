@@ -41,6 +41,12 @@ impl<L: Lanes> Vectors<L> {
         [self.x, self.y, self.z, fourth]
     }
 
+    /// The vector in one lane.
+    #[inline(always)]
+    pub fn lane(self, lane: usize) -> [f32; 3] {
+        [self.x.to_array()[lane], self.y.to_array()[lane], self.z.to_array()[lane]]
+    }
+
     /// The dot product.
     #[inline(always)]
     pub fn dot(self, other: Self) -> L {

@@ -1,1 +1,27 @@
-//! Internal.
+//! The rigid-body engine. Internal to Kerf: this crate has no stable interface.
+//!
+//! A step is [`World::find_contacts`] and then [`World::solve`]. Both use the `rayon` pool that they are called in, and
+//! give the same bits at any thread count and SIMD level. A clone of a [`World`] is a complete snapshot.
+
+mod body;
+mod broad;
+mod guard;
+mod islands;
+mod joint;
+pub mod kernels;
+mod manifold;
+mod motion;
+mod narrow;
+mod pair;
+mod query;
+mod shape;
+mod slots;
+mod solver;
+mod tolerance;
+mod world;
+
+pub use body::{BodyDefinition, BodyId, BodyState, Mobility};
+pub use joint::{JointDefinition, JointId, JointKind, JointState};
+pub use query::{ContactPoint, Counts};
+pub use shape::{RayHit, Shape};
+pub use world::{Settings, World};

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use kerf_geometry::{Aabb, Pose, Solid};
-use kerf_rigid::{BodyId, ContactPoint, Counts};
+use kerf_rigid::{BodyId, BodyState, ContactPoint, Counts, JointKind, JointState};
 use kerf_scene::{Material, Motion};
+
+use crate::state::State;
 
 /// The world after a step.
 #[derive(Clone, Debug, Default)]
@@ -86,4 +88,44 @@ pub struct Held {
     pub point: Vec3,
     /// Where the hand pulls it to.
     pub target: Vec3,
+}
+
+impl Frame {
+    pub(crate) fn of(state: &State, with_contacts: bool) -> Self {
+        let rigid = &state.rigid;
+        let body = |(id, body): (BodyId, BodyState)| {
+            let BodyState { pose, velocity, angular_velocity, bounds, asleep, set_aside, .. } = body;
+            let info = state.infos[id.index()].clone()?;
+            Some(BodyFrame { id, info, pose, velocity, angular_velocity, bounds, asleep, set_aside })
+        };
+        let mut bodies = Vec::with_capacity(rigid.body_count());
+        bodies.extend(rigid.bodies().filter_map(body));
+        let held = state.grip.and_then(|grip| {
+            let [point, target] = rigid.joint(grip.joint)?.points;
+            Some(Held { body: grip.body, point, target })
+        });
+        let joints: Vec<JointFrame> = rigid.joints().filter_map(JointFrame::of).collect();
+        Self {
+            step: state.step,
+            time: state.time_at(state.step),
+            bodies,
+            contacts: if with_contacts { rigid.contact_points().collect() } else { Vec::new() },
+            held,
+            counts: Counts { joints: joints.len(), ..rigid.counts() },
+            joints,
+            warnings: state.warnings.clone(),
+        }
+    }
+}
+
+impl JointFrame {
+    fn of(JointState { kind, points, axis }: JointState) -> Option<Self> {
+        let (axis, rope_length) = match kind {
+            JointKind::Hinge { .. } | JointKind::Slider { .. } => (Some(axis), None),
+            JointKind::Rope { length } => (None, Some(length)),
+            JointKind::Ball { .. } | JointKind::Weld => (None, None),
+            JointKind::Grip => return None,
+        };
+        Some(Self { anchors: points, axis, rope_length })
+    }
 }

@@ -1,0 +1,188 @@
+//! Bodies.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use kerf_geometry::{Aabb, Pose};
+
+use crate::shape::Shape;
+use crate::slots::Handle;
+use crate::tolerance::FINITE_LIMIT;
+
+/// Names a body. It names nothing once the body is removed, even if another takes its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyId(pub(crate) Handle);
+
+impl BodyId {
+    /// A small number that no other present body has, for tables kept beside the world.
+    pub fn index(self) -> usize {
+        self.0.index as usize
+    }
+}
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mobility {
+    /// Gravity, contacts and joints.
+    Dynamic,
+    /// Nothing.
+    Static,
+    /// Its own velocity, which nothing in the world changes.
+    Kinematic,
+}
+
+/// A body to add.
+#[derive(Clone, Debug)]
+pub struct BodyDefinition {
+    /// A bare triangle surface has no mass, so a dynamic body with one is static.
+    pub shape: Arc<Shape>,
+    /// What moves it.
+    pub mobility: Mobility,
+    /// Of the solid's own origin.
+    pub pose: Pose,
+    /// Of the centre of mass, in m/s.
+    pub velocity: Vec3,
+    /// In rad/s.
+    pub angular_velocity: Vec3,
+    /// In kg/m³.
+    pub density: f32,
+    /// A pair has the geometric mean of its two coefficients.
+    pub friction: f32,
+    /// A pair has the greater of its two coefficients.
+    pub restitution: f32,
+}
+
+impl BodyDefinition {
+    /// A still body with the density of water, a friction of 0.6 and no bounce.
+    pub fn new(shape: Arc<Shape>, mobility: Mobility, pose: Pose) -> Self {
+        let (velocity, angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
+        Self { shape, mobility, pose, velocity, angular_velocity, density: 1000.0, friction: 0.6, restitution: 0.0 }
+    }
+}
+
+/// A body as it is now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BodyState {
+    /// Of the solid's own origin.
+    pub pose: Pose,
+    /// In world space.
+    pub center_of_mass: Vec3,
+    /// Of the centre of mass, in m/s.
+    pub velocity: Vec3,
+    /// In rad/s.
+    pub angular_velocity: Vec3,
+    /// Its box in the broad phase.
+    pub bounds: Aabb,
+    /// Whether it is dynamic and at rest.
+    pub asleep: bool,
+    /// Whether it went non-finite, and was left at its last good pose.
+    pub set_aside: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Activity {
+    /// Dynamic and moving, or kinematic.
+    Awake,
+    /// In this island.
+    Asleep(Handle),
+    Static,
+    SetAside,
+}
+
+#[derive(Clone, Debug)]
+pub struct Body {
+    /// Of the mass frame.
+    pub pose: Pose,
+    pub velocity: Vec3,
+    pub angular_velocity: Vec3,
+    pub shape: Arc<Shape>,
+    pub activity: Activity,
+    /// Zero for a body that nothing moves.
+    pub inverse_mass: f32,
+    /// One over the square root of each principal moment. All ones for a body that nothing moves.
+    pub root_inverse_moments: Vec3,
+    pub root_friction: f32,
+    pub restitution: f32,
+    /// Before the last step.
+    pub previous_pose: Pose,
+    /// Where it has stayed near, and for how many seconds.
+    pub rest_pose: Pose,
+    pub rest_time: f32,
+}
+
+impl Body {
+    pub fn new(definition: BodyDefinition) -> Self {
+        let BodyDefinition { shape, mobility, pose, velocity, angular_velocity, density, friction, restitution } =
+            definition;
+        let is_dynamic = mobility == Mobility::Dynamic && !shape.pieces().is_empty();
+        let moves = is_dynamic || mobility == Mobility::Kinematic;
+        let pose = pose * shape.mass_frame;
+        Self {
+            pose,
+            velocity: if moves { velocity } else { Vec3::ZERO },
+            angular_velocity: if moves { angular_velocity } else { Vec3::ZERO },
+            activity: if moves { Activity::Awake } else { Activity::Static },
+            inverse_mass: if is_dynamic { 1.0 / (density * shape.volume) } else { 0.0 },
+            root_inverse_moments: if is_dynamic {
+                (shape.moments * density).map(|i| 1.0 / i.sqrt())
+            } else {
+                Vec3::ONE
+            },
+            root_friction: friction.max(0.0).sqrt(),
+            restitution,
+            previous_pose: pose,
+            rest_pose: pose,
+            rest_time: 0.0,
+            shape,
+        }
+    }
+
+    /// Of the solid's own origin.
+    pub fn origin_pose(&self) -> Pose {
+        self.pose * self.shape.mass_frame.inverse()
+    }
+
+    pub fn is_dynamic(&self) -> bool {
+        self.inverse_mass != 0.0
+    }
+
+    pub fn is_awake(&self) -> bool {
+        self.activity == Activity::Awake
+    }
+
+    /// Whether the solver changes its velocity.
+    pub fn is_simulated(&self) -> bool {
+        self.is_awake() && self.is_dynamic()
+    }
+
+    /// Whether it keeps what it touches awake.
+    pub fn is_restless(&self) -> bool {
+        self.is_awake() && (self.is_dynamic() || self.velocity != Vec3::ZERO || self.angular_velocity != Vec3::ZERO)
+    }
+
+    pub fn is_finite(&self) -> bool {
+        let is_tame = |vector: Vec3| vector.length_squared() < FINITE_LIMIT * FINITE_LIMIT;
+        is_tame(self.pose.position)
+            && is_tame(self.velocity)
+            && is_tame(self.angular_velocity)
+            && self.pose.rotation.is_finite()
+            && (self.root_inverse_moments * self.inverse_mass).is_finite()
+    }
+
+    /// How far turning can move its surface outwards in `dt`.
+    pub fn swing(&self, dt: f32) -> f32 {
+        self.shape.swing * (self.angular_velocity.length() * dt).min(1.0)
+    }
+
+    pub fn apply_impulse(&mut self, impulse: Vec3, point: Vec3) {
+        let torque = self.pose.rotation.inverse() * (point - self.pose.position).cross(impulse);
+        self.velocity += impulse * self.inverse_mass;
+        self.angular_velocity += self.pose.rotation * (torque * self.root_inverse_moments * self.root_inverse_moments);
+    }
+}
+
+/// A bound on how far any point within `radius` of the origin differs between two poses.
+pub fn drift(from: &Pose, to: &Pose, radius: f32) -> f32 {
+    let half_turn = (from.rotation.inverse() * to.rotation).xyz().length();
+    from.position.distance(to.position) + 2.0 * half_turn * radius
+}

@@ -1,0 +1,102 @@
+//! The last guard against tunnelling.
+//!
+//! Contacts are found for the velocities that a step starts with. The solver can then launch a body at something that
+//! it had no contact with, or spin a plate past the points that it had. So after the solve, the path of each fast
+//! body's centre is followed through its neighbours. The centre of a convex piece never belongs inside another shape:
+//! where it would enter one, the pair is moved apart until the piece is back on the side that it came from. Velocities
+//! are left for the next step's contact.
+
+use glam::Vec3;
+use kerf_geometry::{Pose, rotation_to_vector};
+use kerf_lanes::Simd;
+
+use crate::body::Body;
+use crate::broad::pair_key;
+use crate::shape::Piece;
+use crate::tolerance::{GUARDED_TRAVEL, MAX_PIECES, TURN_PER_PIECE};
+use crate::world::World;
+
+/// Enough to settle into a corner of three walls.
+const ROUNDS: usize = 3;
+
+impl World {
+    pub(crate) fn hold_back(&mut self, fast_bodies: &[u32], simd: Simd) {
+        let mut suspects = fast_bodies.to_vec();
+        for round in 0..ROUNDS {
+            let mut moved = Vec::new();
+            for index in suspects {
+                // Bodies that cannot be moved have the last word.
+                for other in self.neighbors_on_path(index) {
+                    if round == 0 || !self.bodies[other].is_dynamic() {
+                        self.hold_apart(index, other, simd, &mut moved);
+                    }
+                }
+            }
+            moved.sort_unstable();
+            moved.dedup();
+            suspects = moved;
+        }
+    }
+
+    fn neighbors_on_path(&self, index: u32) -> Vec<u32> {
+        let body = &self.bodies[index];
+        if !body.is_simulated() {
+            return Vec::new();
+        }
+        let path = body.shape.bounds_at(&body.previous_pose).union(&body.shape.bounds_at(&body.pose));
+        let mut neighbors = self.broad.overlapping(&path);
+        neighbors.retain(|&other| other != index && !self.filtered.contains_key(&pair_key(index, other)));
+        neighbors
+    }
+
+    fn hold_apart(&mut self, index: u32, other: u32, simd: Simd, moved: &mut Vec<u32>) {
+        let outranks = self.bodies[other].shape.outranks(&self.bodies[index].shape);
+        let (wall_index, mover_index) = if outranks { (other, index) } else { (index, other) };
+        let (wall, mover) = (&self.bodies[wall_index], &self.bodies[mover_index]);
+        let shifts = mover.shape.pieces().iter().filter_map(|piece| shift_out(wall, mover, piece, simd));
+        let Some(shift) = shifts.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())) else { return };
+
+        let per_inverse_mass = shift / (wall.inverse_mass + mover.inverse_mass);
+        for (index, shift) in [(mover_index, per_inverse_mass), (wall_index, -per_inverse_mass)] {
+            if self.bodies[index].is_dynamic() {
+                self.wake(index);
+                let body = &mut self.bodies[index];
+                body.pose.position += shift * body.inverse_mass;
+                moved.push(index);
+            }
+        }
+    }
+}
+
+fn pose_at(body: &Body, fraction: f32) -> Pose {
+    if body.is_awake() { body.previous_pose.interpolate(body.pose, fraction) } else { body.pose }
+}
+
+/// If the centre of `piece` passed into `wall` in the last step, the shift in world space that takes it back out.
+fn shift_out(wall: &Body, mover: &Body, piece: &Piece, simd: Simd) -> Option<Vec3> {
+    let relative_at = |fraction: f32| pose_at(wall, fraction).inverse() * pose_at(mover, fraction);
+    let start_of = |body: &Body| if body.is_awake() { body.previous_pose } else { body.pose };
+    let (start, end) = (start_of(wall).inverse() * start_of(mover), wall.pose.inverse() * mover.pose);
+    let mut from = start.transform_point(piece.center);
+    let last = end.transform_point(piece.center);
+    if from.distance(last) < GUARDED_TRAVEL * piece.inner_radius {
+        return None;
+    }
+
+    // In the frame of a wall that turns, the path is a curve.
+    let turn = rotation_to_vector(start_of(wall).rotation.inverse() * wall.pose.rotation).length();
+    let count = ((turn / TURN_PER_PIECE) as usize + 1).min(MAX_PIECES);
+    let (entry, normal) = (1..=count).find_map(|part| {
+        let to =
+            if part == count { last } else { relative_at(part as f32 / count as f32).transform_point(piece.center) };
+        let origin = std::mem::replace(&mut from, to);
+        let hit = wall.shape.cast_ray_at(&Pose::IDENTITY, origin, to - origin, 1.0)?;
+        Some((origin.lerp(to, hit.distance), hit.normal))
+    })?;
+
+    let lowest =
+        |pose: &Pose| piece.least_along(pose.rotation.inverse() * normal, simd) + normal.dot(pose.position - entry);
+    let to_be_clear = lowest(&start).min(0.0) - lowest(&end);
+    let to_be_outside = GUARDED_TRAVEL * piece.inner_radius - normal.dot(last - entry);
+    Some(wall.pose.rotation * normal * to_be_clear.max(to_be_outside).max(0.0))
+}

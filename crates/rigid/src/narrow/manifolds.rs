@@ -1,0 +1,101 @@
+//! From any number of contact points to a few manifolds of at most four.
+
+use std::ops::Range;
+
+use glam::Vec3;
+use kerf_geometry::Pose;
+
+use crate::manifold::{MAX_POINTS, Manifold, ManifoldPoint, Manifolds};
+use crate::tolerance::{MAX_MANIFOLDS, SHARED_NORMAL};
+
+struct Group {
+    normal: Vec3,
+    points: Range<usize>,
+    least_separation: f32,
+}
+
+/// The points that the elements of one pair of shapes have given.
+#[derive(Default)]
+pub struct Candidates {
+    groups: Vec<Group>,
+    points: Vec<ManifoldPoint>,
+    merged: Vec<ManifoldPoint>,
+}
+
+impl Candidates {
+    pub fn clear(&mut self) {
+        self.groups.clear();
+        self.points.clear();
+    }
+
+    pub fn add(&mut self, normal: Vec3, points: impl Iterator<Item = ManifoldPoint>) {
+        let start = self.points.len();
+        self.points.extend(points);
+        if let Some(least_separation) = self.points[start..].iter().map(|point| point.separation).reduce(f32::min) {
+            self.groups.push(Group { normal, points: start..self.points.len(), least_separation });
+        }
+    }
+
+    /// Joins groups whose normals agree, deepest first.
+    pub fn reduce(&mut self, second_in_first: &Pose, merge_distance: f32) -> Manifolds {
+        let mut manifolds = Manifolds::new();
+        if let [only] = self.groups.as_slice() {
+            manifolds.push(widest_four(only.normal, &self.points, merge_distance));
+            return manifolds;
+        }
+        self.groups.sort_by(|a, b| a.least_separation.total_cmp(&b.least_separation));
+        while let Some(&Group { normal, .. }) = self.groups.first()
+            && manifolds.len() < MAX_MANIFOLDS
+        {
+            self.merged.clear();
+            let mut is_first = true;
+            self.groups.retain(|group| {
+                let joins = std::mem::take(&mut is_first) || group.normal.dot(normal) > SHARED_NORMAL;
+                if joins {
+                    self.merged.extend(self.points[group.points.clone()].iter().map(|point| {
+                        // The gap is measured along the shared normal from now on, and must stay what it was.
+                        let gap = normal.dot(second_in_first.transform_point(point.on_second) - point.on_first);
+                        ManifoldPoint { on_first: point.on_first + normal * (gap - point.separation), ..*point }
+                    }));
+                }
+                !joins
+            });
+            manifolds.push(widest_four(normal, &self.merged, merge_distance));
+        }
+        manifolds
+    }
+}
+
+/// The deepest point, the one furthest from it, and then those that add most area.
+fn widest_four(normal: Vec3, points: &[ManifoldPoint], merge_distance: f32) -> Manifold {
+    // A later point must win by a clear lead, so that rounding does not pick a new set at every rebuild.
+    let best = |lead: f32, score: &dyn Fn(&ManifoldPoint) -> f32| {
+        let scored = points.iter().map(|point| (*point, score(point)));
+        scored.reduce(|best, next| if next.1 > best.1 + lead { next } else { best }).unwrap_or_default()
+    };
+    let (deepest, _) = best(0.1 * merge_distance, &|point| -point.separation);
+    let mut chosen = [deepest; MAX_POINTS];
+
+    let (furthest, span) = best(merge_distance, &|point| point.on_first.distance(deepest.on_first));
+    if span <= merge_distance {
+        return Manifold::new(normal, &chosen[..1]);
+    }
+    chosen[1] = furthest;
+
+    let least_area = merge_distance * span;
+    let area = |from: &ManifoldPoint, to: &ManifoldPoint, point: &ManifoldPoint| {
+        normal.dot((to.on_first - from.on_first).cross(point.on_first - from.on_first))
+    };
+    let (third, width) = best(least_area, &|point| area(&deepest, &furthest, point).abs());
+    if width <= least_area {
+        return Manifold::new(normal, &chosen[..2]);
+    }
+
+    let winding = area(&deepest, &furthest, &third).signum();
+    let sides = [(&deepest, &furthest), (&furthest, &third), (&third, &deepest)];
+    let outside =
+        |point: &ManifoldPoint| sides.iter().map(|(from, to)| -winding * area(from, to, point)).fold(0.0, f32::max);
+    let (fourth, gain) = best(least_area, &outside);
+    (chosen[2], chosen[3]) = (third, fourth);
+    Manifold::new(normal, &chosen[..if gain <= least_area { 3 } else { 4 }])
+}

@@ -1,0 +1,149 @@
+//! Contacts for the whole step, so that nothing passes through anything between one pose and the next.
+//!
+//! A fast pair is advanced along its relative travel to where it first touches (conservative advancement: no shape can
+//! be met sooner than a separating axis closes), and its points are found there. They are kept in each body's own
+//! frame, so the solver sees them with the gap that they have now, and lets the pair close just that gap. A pair that
+//! would only pass near by gets no points at all. Turning is covered by the margin.
+
+use glam::Vec3;
+use kerf_geometry::Pose;
+
+use super::{Axis, Collider, Element, for_each_element};
+use crate::manifold::{ManifoldPoint, Manifolds};
+use crate::shape::{Form, Piece, Shape, Surface};
+use crate::tolerance::{MERGE_DISTANCE, SHORT_TRAVEL, SLOP, SWEEP_ITERATIONS};
+
+/// How the second shape of a pair lies and moves, in the first's frame.
+#[derive(Clone, Copy)]
+pub struct Approach {
+    pub pose: Pose,
+    /// Its translation over the step.
+    pub travel: Vec3,
+    /// The gap that gravity or a jostle could close within the step.
+    pub rest_margin: f32,
+    /// That, and what turning could close.
+    pub margin: f32,
+}
+
+impl Approach {
+    fn at(&self, fraction: f32) -> Pose {
+        Pose::new(self.pose.position + self.travel * fraction, self.pose.rotation)
+    }
+
+    fn closing(&self, normal: Vec3) -> f32 {
+        (-normal.dot(self.travel)).max(0.0)
+    }
+}
+
+impl Collider {
+    /// Finds the pair's manifolds, without impulses. `cached_axis` is zero, or a direction that separated two convex
+    /// shapes before; it is tried first, and updated.
+    pub fn manifolds(
+        &mut self,
+        first: &Shape,
+        second: &Shape,
+        approach: &Approach,
+        cached_axis: &mut Vec3,
+    ) -> Manifolds {
+        self.candidates.clear();
+        if let (Form::Convex(piece), Form::Convex(other)) = (&first.form, &second.form) {
+            if *cached_axis != Vec3::ZERO && self.stays_apart(piece, other, approach, *cached_axis) {
+                return Manifolds::new();
+            }
+            self.sweep(Element::Piece(piece), other, approach, cached_axis);
+        } else {
+            for piece in second.pieces() {
+                let start = piece.bounds.transformed(&approach.pose).expanded(approach.margin);
+                for_each_element(first, &start.union(&start.translated(approach.travel)), |element| {
+                    self.sweep(element, piece, approach, &mut Vec3::default());
+                });
+            }
+        }
+        self.candidates.reduce(&approach.pose, MERGE_DISTANCE * first.radius.min(second.radius))
+    }
+
+    fn stays_apart(&self, first: &Piece, second: &Piece, approach: &Approach, normal: Vec3) -> bool {
+        let separation = first.least_along(-normal, self.simd)
+            + second.least_along(approach.pose.rotation.inverse() * normal, self.simd)
+            + normal.dot(approach.pose.position);
+        separation - approach.closing(normal) > approach.margin
+    }
+
+    /// Adds the points of two elements to the candidates. If there are none, `separating` may get an axis that shows it.
+    fn sweep(&mut self, first: Element, second: &Piece, approach: &Approach, separating: &mut Vec3) {
+        let (radius, half_thickness, is_curved) = match first {
+            Element::Piece(piece) => (
+                piece.outer_radius.min(second.outer_radius),
+                piece.inner_radius.min(second.inner_radius),
+                piece.is_curved() || second.is_curved(),
+            ),
+            Element::Triangle(..) => (second.outer_radius, second.inner_radius, second.is_curved()),
+        };
+        let distance = approach.travel.length();
+        // A curved shape's normal turns as it comes near, so it is swept unless it is all but still.
+        let is_short = distance < if is_curved { MERGE_DISTANCE * radius } else { SHORT_TRAVEL * half_thickness };
+        self.slop = SLOP * radius;
+        self.cutoff = approach.margin + if is_short { distance } else { 0.0 };
+        *separating = Vec3::ZERO;
+
+        let mut fraction = 0.0;
+        let mut advances = 0;
+        let axis = loop {
+            let axis = self.between(first, Element::Piece(second), &approach.at(fraction));
+            let closing = approach.closing(axis.normal) * (1.0 - fraction);
+            if axis.separation - closing > approach.margin {
+                *separating = axis.normal;
+                return;
+            }
+            if is_short || axis.separation <= self.slop || closing <= 0.0 || advances == SWEEP_ITERATIONS {
+                break axis;
+            }
+            fraction += (1.0 - fraction) * (axis.separation / closing).min(1.0);
+            advances += 1;
+        };
+
+        match first {
+            Element::Triangle(surface, index)
+                if self.patch.points.is_empty() || !surface.can_push(index, self.patch.normal) =>
+            {
+                self.push_by_face(surface, index, second, approach, fraction, axis);
+                if !is_short {
+                    self.push_by_face(surface, index, second, approach, 1.0, axis);
+                }
+            }
+            _ => self.keep_patch(approach, fraction, f32::MIN),
+        }
+    }
+
+    /// At an inner edge, a triangle pushes along its own normal only, and only on what is not already behind it.
+    fn push_by_face(
+        &mut self,
+        surface: &Surface,
+        index: u32,
+        piece: &Piece,
+        approach: &Approach,
+        fraction: f32,
+        axis: Axis,
+    ) {
+        let triangle = surface.triangle(index).facing(approach.pose.transform_point(piece.center));
+        self.clip_element_to_triangle(&triangle, Element::Piece(piece), &approach.at(fraction));
+        self.keep_patch(approach, fraction, axis.separation.min(0.0) - approach.rest_margin);
+    }
+
+    /// Keeps the points of the patch that could touch within the step, and whose gap is now above `floor`.
+    fn keep_patch(&mut self, approach: &Approach, fraction: f32, floor: f32) {
+        let (normal, to_second) = (self.patch.normal, approach.at(fraction).inverse());
+        // Once one corner has struck, the spin that it gives can bring another in at twice the speed.
+        let reach = approach.margin + 2.0 * approach.closing(normal) * (1.0 - fraction);
+        let closed = -normal.dot(approach.travel) * fraction;
+        let kept =
+            self.patch.points.iter().filter(|point| point.separation <= reach && point.separation + closed > floor);
+        let points = kept.map(|point| ManifoldPoint {
+            on_first: point.position,
+            impulse: 0.0,
+            on_second: to_second.transform_point(point.position + normal * point.separation),
+            separation: point.separation + closed,
+        });
+        self.candidates.add(normal, points);
+    }
+}

@@ -1,0 +1,156 @@
+//! A convex hull laid out for the Separating Axis Test.
+
+use glam::{Vec3, Vec3A};
+use kerf_geometry::{Hull, Plane};
+use kerf_lanes::{Kernel, Lanes, Mask, Simd, Vectors};
+
+use super::table::{Group, Table};
+
+/// The columns of [`Polytope::arcs`]. On the Gauss map an edge is the arc between its two faces' normals.
+pub mod arc {
+    pub const FIRST_NORMAL: usize = 0;
+    pub const SECOND_NORMAL: usize = 3;
+    /// A point on the edge.
+    pub const TAIL: usize = 6;
+    /// One over the cosine of half the arc: how far the arc bulges past its chord.
+    pub const BULGE: usize = 9;
+    pub const COLUMNS: usize = 10;
+}
+
+/// An edge as the side of a pair that is tested one at a time.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub tail: Vec3A,
+    /// Of unit length.
+    pub direction: Vec3A,
+    /// In each of its faces, the unit vector that leaves the face across this edge.
+    pub sides: [Vec3A; 2],
+}
+
+#[derive(Clone, Debug)]
+pub struct Polytope {
+    pub hull: Hull,
+    pub center: Vec3,
+    /// The radius of the largest ball about `center` that fits inside.
+    pub inner_radius: f32,
+    pub vertices: Table<3>,
+    /// Normal and offset.
+    pub planes: Table<4>,
+    pub arcs: Table<{ arc::COLUMNS }>,
+    pub edges: Vec<Edge>,
+    /// The faces around each vertex, one vertex after another.
+    vertex_faces: Vec<u8>,
+    vertex_face_starts: Vec<u16>,
+}
+
+impl Polytope {
+    pub fn new(hull: Hull) -> Self {
+        let center = hull.mass_properties().center;
+        let (points, planes) = (hull.vertices(), hull.planes());
+        let inner_radius = planes.iter().map(|plane| -plane.distance(center)).fold(f32::MAX, f32::min).max(0.0);
+
+        let mut arcs = Vec::new();
+        let mut edges = Vec::new();
+        for edge in hull.edges() {
+            let [tail, head] = edge.vertices.map(|vertex| points[usize::from(vertex)]);
+            let [first, second] = edge.faces.map(|face| planes[usize::from(face)].normal);
+            let bulge = 2.0 / (first + second).length().max(1.0e-6);
+            arcs.push([first.x, first.y, first.z, second.x, second.y, second.z, tail.x, tail.y, tail.z, bulge]);
+            let direction = (head - tail).normalize_or_zero();
+            let sides = [direction.cross(first).into(), second.cross(direction).into()];
+            edges.push(Edge { tail: tail.into(), direction: direction.into(), sides });
+        }
+
+        let mut corners: Vec<(u8, u8)> = (0..planes.len())
+            .flat_map(|face| hull.face(face).iter().map(move |&vertex| (vertex, face as u8)))
+            .collect();
+        corners.sort_unstable();
+        let start_of = |vertex: usize| corners.partition_point(|corner| usize::from(corner.0) < vertex) as u16;
+
+        Self {
+            center,
+            inner_radius,
+            vertices: Table::new(points[0].to_array(), points.iter().map(Vec3::to_array)),
+            planes: Table::new([0.0, 0.0, 0.0, f32::MAX], planes.iter().map(|p| p.normal.extend(p.offset).to_array())),
+            arcs: Table::new([0.0; arc::COLUMNS], arcs),
+            edges,
+            vertex_face_starts: (0..=points.len()).map(start_of).collect(),
+            vertex_faces: corners.iter().map(|corner| corner.1).collect(),
+            hull,
+        }
+    }
+
+    pub fn plane(&self, face: usize) -> Plane {
+        self.hull.planes()[face]
+    }
+
+    /// The corners of a face, counter-clockwise from outside.
+    pub fn corners(&self, face: usize) -> impl Iterator<Item = Vec3> + Clone {
+        self.hull.face(face).iter().map(|&vertex| self.hull.vertices()[usize::from(vertex)])
+    }
+
+    pub fn edge_ends(&self, edge: usize) -> [Vec3; 2] {
+        self.hull.edges()[edge].vertices.map(|vertex| self.hull.vertices()[usize::from(vertex)])
+    }
+
+    pub fn faces_at_edge(&self, edge: usize) -> &[u8] {
+        &self.hull.edges()[edge].faces
+    }
+
+    pub fn faces_at_vertex(&self, vertex: usize) -> &[u8] {
+        let starts = &self.vertex_face_starts;
+        &self.vertex_faces[usize::from(starts[vertex])..usize::from(starts[vertex + 1])]
+    }
+
+    /// Of `faces`, the one whose normal is nearest to `direction`, and the cosine between them.
+    pub fn most_facing(&self, faces: &[u8], direction: Vec3) -> (usize, f32) {
+        let cosines = faces.iter().map(|&face| (usize::from(face), self.plane(face.into()).normal.dot(direction)));
+        cosines.fold((0, f32::MIN), |best, face| if face.1 > best.1 { face } else { best })
+    }
+
+    /// The least of `direction · vertex`.
+    #[inline(always)]
+    pub fn least_along<L: Lanes>(&self, direction: Vec3) -> f32 {
+        let direction = Vectors::<L>::splat(direction);
+        let mut least = L::splat(f32::MAX);
+        for group in self.vertices.groups::<L>() {
+            least = least.lesser(group.vectors(0).dot(direction));
+        }
+        least.least()
+    }
+
+    /// The first vertex that has the least `direction · vertex`, and that value.
+    #[inline(always)]
+    pub fn lowest_vertex_in<L: Lanes>(&self, direction: Vec3) -> (usize, f32) {
+        let least = self.least_along::<L>(direction);
+        for group in self.vertices.groups::<L>() {
+            let found = group.vectors(0).dot(Vectors::splat(direction)).at_most(L::splat(least));
+            if let Some(lane) = found.lanes().next() {
+                return (group.first + lane, least);
+            }
+        }
+        (0, least)
+    }
+
+    /// [`Polytope::lowest_vertex_in`], from outside a kernel.
+    pub fn lowest_vertex(&self, direction: Vec3, simd: Simd) -> (usize, f32) {
+        struct Lowest<'a>(&'a Polytope, Vec3);
+        impl Kernel for Lowest<'_> {
+            type Output = (usize, f32);
+
+            fn run<L: Lanes>(self) -> Self::Output {
+                L::enable(
+                    #[inline(always)]
+                    || self.0.lowest_vertex_in::<L>(self.1),
+                )
+            }
+        }
+        simd.run(Lowest(self, direction))
+    }
+}
+
+/// How far `point` is above each of a group of planes.
+#[inline(always)]
+pub fn heights<L: Lanes>(planes: &Group<'_, 4, L>, point: Vec3) -> L {
+    planes.vectors(0).dot(Vectors::splat(point)) - planes.column(3)
+}

@@ -1,0 +1,90 @@
+//! A triangle mesh that collides as it is, from both sides.
+
+use glam::Vec3;
+use kerf_collide::Hierarchy;
+use kerf_geometry::{Aabb, TriangleMesh};
+
+use crate::tolerance::INNER_EDGE_SINE;
+
+#[derive(Clone, Debug)]
+pub struct Surface {
+    pub mesh: TriangleMesh,
+    /// Over the triangles that have an area.
+    pub hierarchy: Hierarchy,
+    /// The triangles around each vertex, one vertex after another.
+    rings: Vec<u32>,
+    ring_starts: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Triangle {
+    pub corners: [Vec3; 3],
+}
+
+impl Triangle {
+    /// Of unit length, or zero for a triangle with no area.
+    pub fn normal(&self) -> Vec3 {
+        let [a, b, c] = self.corners;
+        (b - a).cross(c - a).normalize_or_zero()
+    }
+
+    /// The same triangle, wound so that its normal is on the side of `point`.
+    pub fn facing(&self, point: Vec3) -> Self {
+        let [a, b, c] = self.corners;
+        if (b - a).cross(c - a).dot(point - a) < 0.0 { Self { corners: [a, c, b] } } else { *self }
+    }
+
+    pub fn edges(&self) -> [[Vec3; 2]; 3] {
+        let [a, b, c] = self.corners;
+        [[a, b], [b, c], [c, a]]
+    }
+}
+
+impl Surface {
+    pub fn new(mesh: TriangleMesh) -> Self {
+        let bounds_of = |index: usize| {
+            let corners = mesh.corners(index);
+            if (Triangle { corners }).normal() == Vec3::ZERO { Aabb::EMPTY } else { Aabb::from_points(corners) }
+        };
+        let bounds: Vec<Aabb> = (0..mesh.triangles.len()).map(bounds_of).collect();
+
+        let mut ring_starts = vec![0_u32; mesh.positions.len() + 1];
+        for &vertex in mesh.triangles.as_flattened() {
+            ring_starts[vertex as usize] += 1;
+        }
+        for vertex in 1..ring_starts.len() {
+            ring_starts[vertex] += ring_starts[vertex - 1];
+        }
+        let mut rings = vec![0; 3 * mesh.triangles.len()];
+        for (corner, &vertex) in mesh.triangles.as_flattened().iter().enumerate() {
+            ring_starts[vertex as usize] -= 1;
+            rings[ring_starts[vertex as usize] as usize] = (corner / 3) as u32;
+        }
+        Self { hierarchy: Hierarchy::build(&bounds), mesh, rings, ring_starts }
+    }
+
+    pub fn triangle(&self, index: u32) -> Triangle {
+        Triangle { corners: self.mesh.corners(index as usize) }
+    }
+
+    /// Whether the mesh as a whole, and not only this triangle, can push in the direction `normal`. It cannot where
+    /// a neighbour rises past the edge or corner that would do the pushing: that is what catches on inner edges.
+    pub fn can_push(&self, index: u32, normal: Vec3) -> bool {
+        let position = |vertex: u32| self.mesh.positions[vertex as usize];
+        let rise = |from: u32, to: u32| normal.dot((position(to) - position(from)).normalize_or_zero());
+
+        let corners = self.mesh.triangles[index as usize];
+        let top =
+            corners.into_iter().fold(corners[0], |top, corner| if rise(top, corner) > 0.0 { corner } else { top });
+        let mut level = corners.into_iter().filter(|&corner| corner != top && rise(top, corner) > -INNER_EDGE_SINE);
+        let edge_end = level.next();
+        if level.next().is_some() {
+            return true;
+        }
+        let ring = &self.rings[self.ring_starts[top as usize] as usize..self.ring_starts[top as usize + 1] as usize];
+        ring.iter()
+            .map(|&neighbor| self.mesh.triangles[neighbor as usize])
+            .filter(|neighbor| edge_end.is_none_or(|end| neighbor.contains(&end)))
+            .all(|neighbor| neighbor.into_iter().all(|corner| rise(top, corner) <= INNER_EDGE_SINE))
+    }
+}

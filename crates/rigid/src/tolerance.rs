@@ -1,0 +1,116 @@
+//! Every tolerance and limit of the engine. Lengths are fractions of a shape's size, so that a 1 cm cube and a 4 m
+//! boulder are treated alike. "Radius" is the distance from a shape's centre to its farthest point.
+
+/// Of the smaller radius: the gap within which a pair has contact points even if it is not closing. Less, and a
+/// jostled stack loses contacts that it needs within the step; more, and the solver carries idle points.
+pub const CONTACT_MARGIN: f32 = 0.02;
+
+/// Of the smaller radius: how far a pair may drift before its manifold is rebuilt. Must stay below `CONTACT_MARGIN`,
+/// or a point that was left out could touch.
+pub const REUSE_DRIFT: f32 = 0.01;
+
+/// Of the smaller radius: lengths that differ by less count as equal, so that a resting pair keeps its features.
+pub const SLOP: f32 = 2.0e-4;
+
+/// Of the smaller radius: contact points closer than this become one.
+pub const MERGE_DISTANCE: f32 = 2.0e-3;
+
+/// Of the thinner half-thickness: a pair of hulls that moves further in a step is swept to where it first touches.
+pub const SHORT_TRAVEL: f32 = 0.25;
+
+/// The most advances of one sweep. Flat features need two or three; a ball grazing an edge halves its distance each time.
+pub const SWEEP_ITERATIONS: usize = 20;
+
+/// The cosine (3.6°) within which a contact normal counts as a face's, and gets that face's several points.
+pub const FACE_ALIGNMENT: f32 = 0.998;
+
+/// The sine (2.9°) within which two segments count as parallel, or a normal as square to a cylinder's axis.
+pub const PARALLEL_SINE: f32 = 0.05;
+
+/// The cosine (2.6°) within which the contacts of several triangles or parts share a manifold.
+pub const SHARED_NORMAL: f32 = 0.999;
+
+/// The cosine (26°) within which a new manifold starts from an old one's impulses.
+pub const SAME_CONTACT: f32 = 0.9;
+
+/// The most manifolds between two bodies. The deepest are kept. Each takes a solver colour from both bodies.
+pub const MAX_MANIFOLDS: usize = 12;
+
+/// The sine by which a neighbouring triangle must rise past a contact's plane for the edge to count as an inner one.
+pub const INNER_EDGE_SINE: f32 = 1.0e-3;
+
+/// The sides of the prism that finds a cylinder's contacts on its caps and rims.
+pub const PRISM_SIDES: usize = 32;
+
+/// Of the sub-step rate: the frequency of the spring that a contact between two dynamic bodies acts as. Stiffer
+/// stacks stand taller, but past this one sweep a sub-step no longer keeps them still.
+pub const CONTACT_FREQUENCY: f32 = 0.25;
+
+/// The damping ratio of that spring. It is overdamped so that overlap is removed without a bounce.
+pub const CONTACT_DAMPING: f32 = 10.0;
+
+/// How much stiffer a contact with an immovable body is, so that a load cannot press anything into the ground.
+pub const IMMOVABLE_STIFFENING: f32 = 2.0;
+
+/// In m/s: the fastest that overlapping bodies are pushed apart.
+pub const MAX_PUSH_SPEED: f32 = 3.0;
+
+/// Of the sub-step rate: the frequency of a joint's spring.
+pub const JOINT_FREQUENCY: f32 = 0.5;
+
+/// The damping ratio of a joint's spring.
+pub const JOINT_DAMPING: f32 = 2.0;
+
+/// In Hz: the critically damped spring by which a hand pulls.
+pub const GRIP_FREQUENCY: f32 = 4.0;
+
+/// In radii of the held body: a hand that is further away pulls no harder.
+pub const GRIP_REACH: f32 = 8.0;
+
+/// In 1/s: how fast a held body's spin dies away, so that it does not whirl about the held point.
+pub const GRIP_SPIN_DAMPING: f32 = 8.0;
+
+/// In steps of free fall: a slower impact does not bounce, or a resting body would chatter.
+pub const BOUNCE_THRESHOLD_STEPS: f32 = 2.0;
+
+/// In m/s: the same threshold where there is no gravity.
+pub const BOUNCE_THRESHOLD_SPEED: f32 = 0.01;
+
+/// Sweeps over a manifold's points in a bounce. One would set a box that lands flat spinning.
+pub const BOUNCE_SWEEPS: usize = 8;
+
+/// In seconds: how long a whole island must stay still to fall asleep.
+pub const SLEEP_TIME: f32 = 0.5;
+
+/// Of the radius: how far a body may wander in that time and count as still. Unlike a speed, it ignores jitter.
+pub const SLEEP_DRIFT: f32 = 0.01;
+
+/// In metres: the cap on that distance, so that a large body does not stop while it visibly moves.
+pub const SLEEP_DRIFT_LIMIT: f32 = 0.004;
+
+/// In m/s: an island that nothing holds up sleeps only below this speed, since nothing would ever stop it.
+pub const FLOATING_SLEEP_SPEED: f32 = 1.0e-6;
+
+/// Of the radius: the room that a body's box has to move in before the broad phase looks at it again.
+pub const BOUNDS_PADDING: f32 = 0.1;
+
+/// In steps: how far ahead along its velocity that box reaches.
+pub const BOUNDS_LOOKAHEAD: f32 = 3.0;
+
+/// The broad phase rebuilds its hierarchy after this many moves for each body.
+pub const MOVES_PER_REBUILD: usize = 4;
+
+/// Of the half-thickness: a body that the solver moves further in a step is checked for having passed into another.
+pub const GUARDED_TRAVEL: f32 = 0.5;
+
+/// In radians: the most that a curved path or a tumble turns in one straight piece.
+pub const TURN_PER_PIECE: f32 = 0.25;
+
+/// The most such pieces in a step.
+pub const MAX_PIECES: usize = 32;
+
+/// In m, m/s and rad/s: a body past this is set aside as non-finite, before its squares overflow into its neighbours.
+pub const FINITE_LIMIT: f32 = 1.0e9;
+
+/// Of the largest moment of inertia: the least that the others may be, which keeps a needle's inverse finite.
+pub const LEAST_MOMENT: f32 = 1.0e-7;

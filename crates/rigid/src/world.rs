@@ -1,0 +1,266 @@
+//! The world: what is in it, how it is changed, and the order of a step.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use kerf_geometry::{Aabb, Pose, rotation_to_vector};
+use kerf_lanes::Simd;
+use rayon::prelude::*;
+
+use crate::body::{Activity, Body, BodyDefinition, BodyId};
+use crate::broad::{BroadPhase, pair_key};
+use crate::islands::Island;
+use crate::joint::{Joint, JointDefinition, JointId};
+use crate::narrow::Collider;
+use crate::pair::{self, Pair};
+use crate::slots::Slots;
+use crate::solver::{Problem, Solver};
+
+/// Items in one task. Fewer would cost more to hand to a thread than to do.
+pub(crate) const BODIES_PER_TASK: usize = 256;
+const PAIRS_PER_TASK: usize = 256;
+
+/// What holds for the whole world.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// In m/s².
+    pub gravity: Vec3,
+    /// Solver steps in each step. Contacts are stiffer with more.
+    pub substeps: u32,
+    /// Whether bodies at rest stop costing time.
+    pub sleep: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { gravity: Vec3::new(0.0, -9.81, 0.0), substeps: 4, sleep: true }
+    }
+}
+
+/// Rigid bodies and their joints.
+#[derive(Clone, Default)]
+pub struct World {
+    pub(crate) settings: Settings,
+    pub(crate) bodies: Slots<Body>,
+    /// The bodies that are [`Activity::Awake`]. Ascending during a step.
+    pub(crate) awake: Vec<u32>,
+    pub(crate) joints: Slots<Joint>,
+    /// Pairs that do not collide, and how many joints say so.
+    pub(crate) filtered: BTreeMap<u64, u32>,
+    pub(crate) broad: BroadPhase,
+    /// Those with a body that is awake. In order of key during a step.
+    pub(crate) pairs: Vec<Pair>,
+    pub(crate) islands: Slots<Island>,
+    /// Whether `awake` or `pairs` has been added to out of order.
+    pub(crate) needs_sorting: bool,
+    pub(crate) solver: Solver,
+    pub(crate) colors: usize,
+    newly_set_aside: Vec<BodyId>,
+}
+
+impl World {
+    /// An empty world.
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, ..Self::default() }
+    }
+
+    /// Adds a body.
+    pub fn add_body(&mut self, definition: BodyDefinition) -> BodyId {
+        let body = Body::new(definition);
+        let (bounds, is_awake, is_finite) = (body.shape.bounds_at(&body.pose), body.is_awake(), body.is_finite());
+        let handle = self.bodies.insert(body);
+        self.broad.set(handle.index, bounds);
+        self.broad.forget_pairs(handle.index);
+        if is_awake {
+            self.awake.push(handle.index);
+            self.needs_sorting = true;
+        }
+        if !is_finite {
+            self.set_aside(handle.index);
+        }
+        BodyId(handle)
+    }
+
+    /// Removes a body and its joints, and wakes what lay against it.
+    pub fn remove_body(&mut self, id: BodyId) {
+        if self.bodies.get(id.0).is_some() {
+            self.detach(id.0.index);
+            self.bodies.remove(id.0);
+        }
+    }
+
+    /// Ends everything that a body has to do with others.
+    fn detach(&mut self, index: u32) {
+        self.wake(index);
+        for neighbor in self.broad.overlapping(self.broad.bounds(index)) {
+            self.wake(neighbor);
+        }
+        let joined = self.joints.iter().filter(|(_, joint)| joint.ends().any(|end| end == index));
+        for joint in joined.map(|(handle, _)| JointId(handle)).collect::<Vec<_>>() {
+            self.remove_joint(joint);
+        }
+        self.pairs.retain(|pair| !pair.ends().contains(&index));
+        self.awake.retain(|&awake| awake != index);
+        self.broad.set(index, Aabb::EMPTY);
+    }
+
+    pub(crate) fn set_aside(&mut self, index: u32) {
+        self.detach(index);
+        let body = &mut self.bodies[index];
+        body.activity = Activity::SetAside;
+        body.pose = if body.previous_pose.is_finite() { body.previous_pose } else { Pose::IDENTITY };
+        (body.velocity, body.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
+        self.newly_set_aside.push(BodyId(self.bodies.handle(index)));
+    }
+
+    /// The bodies that have gone non-finite since the last call. Each stays at its last good pose and touches nothing.
+    pub fn take_set_aside(&mut self) -> Vec<BodyId> {
+        std::mem::take(&mut self.newly_set_aside)
+    }
+
+    /// Wakes a body that can move, and lends it out to be changed.
+    fn disturb(&mut self, id: BodyId) -> Option<&mut Body> {
+        self.bodies.get(id.0)?;
+        self.wake(id.0.index);
+        let body = self.bodies.get_mut(id.0).filter(|body| body.is_awake())?;
+        (body.previous_pose, body.rest_time) = (body.pose, 0.0);
+        Some(body)
+    }
+
+    /// Strikes a dynamic body at a point in world space, or through its centre of mass.
+    pub fn apply_impulse(&mut self, id: BodyId, impulse: Vec3, point: Option<Vec3>) {
+        if let Some(body) = self.disturb(id).filter(|body| body.is_dynamic()) {
+            body.apply_impulse(impulse, point.unwrap_or(body.pose.position));
+        }
+    }
+
+    /// Sets the velocities of a dynamic or kinematic body.
+    pub fn set_velocity(&mut self, id: BodyId, velocity: Vec3, angular_velocity: Vec3) {
+        if let Some(body) = self.disturb(id) {
+            (body.velocity, body.angular_velocity) = (velocity, angular_velocity);
+        }
+    }
+
+    /// Sets the velocities that take a body to `pose` in `dt`.
+    pub fn steer(&mut self, id: BodyId, pose: &Pose, dt: f32) {
+        if let Some(body) = self.disturb(id) {
+            let target = *pose * body.shape.mass_frame;
+            body.velocity = (target.position - body.pose.position) / dt;
+            body.angular_velocity = rotation_to_vector(target.rotation * body.pose.rotation.inverse()) / dt;
+        }
+    }
+
+    /// Adds a joint, unless one of its bodies is gone or set aside, or both are the same.
+    pub fn add_joint(&mut self, definition: &JointDefinition) -> Option<JointId> {
+        let is_present = |id: BodyId| self.bodies.get(id.0).is_some_and(|body| body.activity != Activity::SetAside);
+        if !is_present(definition.body)
+            || definition.base.is_some_and(|base| !is_present(base) || base == definition.body)
+        {
+            return None;
+        }
+        let joint = Joint::new(definition, &self.bodies);
+        joint.ends().for_each(|end| self.wake(end));
+        if let Some(key) = filter_key(&joint) {
+            *self.filtered.entry(key).or_default() += 1;
+            self.pairs.retain(|pair| pair.key() != key);
+        }
+        Some(JointId(self.joints.insert(joint)))
+    }
+
+    /// Removes a joint, and wakes its bodies.
+    pub fn remove_joint(&mut self, id: JointId) {
+        let Some(joint) = self.joints.remove(id.0) else { return };
+        joint.ends().for_each(|end| self.wake(end));
+        if let Some(key) = filter_key(&joint) {
+            match self.filtered.remove(&key) {
+                Some(count @ 2..) => _ = self.filtered.insert(key, count - 1),
+                _ => self.broad.forget_pairs(joint.body),
+            }
+        }
+    }
+
+    /// Moves the point at which a joint is fixed to its base, to a finite place in world space.
+    pub fn move_joint(&mut self, id: JointId, point: Vec3) {
+        if let Some(joint) = self.joints.get_mut(id.0).filter(|_| point.length_squared().is_finite()) {
+            joint.move_base_point(point, &self.bodies);
+            joint.ends().for_each(|end| self.wake(end));
+        }
+    }
+
+    /// The first half of a step of `dt` seconds: finds what touches or will, and wakes what is struck.
+    pub fn find_contacts(&mut self, dt: f32, simd: Simd) {
+        let fall = self.settings.gravity.length() * dt * dt;
+        self.set_aside_non_finite();
+        self.update_pairs(dt, fall);
+        self.pairs.par_chunks_mut(PAIRS_PER_TASK).for_each_init(
+            || Collider::new(simd),
+            |collider, pairs| pairs.iter_mut().for_each(|pair| pair.update(&self.bodies, dt, fall, collider)),
+        );
+        self.wake_touched();
+    }
+
+    /// The second half: moves the bodies, and puts to sleep those that have come to rest.
+    pub fn solve(&mut self, dt: f32, simd: Simd) {
+        self.sort();
+        let Self { settings, bodies, awake, pairs, joints, .. } = self;
+        let solution = self.solver.solve(Problem { settings, bodies, awake, pairs, joints, dt }, simd);
+        self.colors = solution.colors;
+        self.set_aside_non_finite();
+        self.hold_back(&solution.fast_bodies, simd);
+        self.keep_bounds_around_bodies();
+        if self.settings.sleep {
+            self.sleep_still_islands();
+        }
+    }
+
+    pub(crate) fn sort(&mut self) {
+        if std::mem::take(&mut self.needs_sorting) {
+            // These sorts merge the runs that are in order already.
+            self.awake.sort();
+            self.pairs.sort_by_key(Pair::key);
+        }
+    }
+
+    fn set_aside_non_finite(&mut self) {
+        let lost: Vec<u32> = self.awake.iter().copied().filter(|&index| !self.bodies[index].is_finite()).collect();
+        lost.into_iter().for_each(|index| self.set_aside(index));
+    }
+
+    fn update_pairs(&mut self, dt: f32, fall: f32) {
+        self.sort();
+        self.update_bounds(|broad, index, body| broad.needed_bounds(index, body, dt, fall));
+        if !self.broad.has_moves() {
+            return;
+        }
+        let Self { bodies, filtered, broad, pairs, .. } = self;
+        let keys = broad.new_pairs(|a, b| {
+            let (first, second) = (&bodies[a], &bodies[b]);
+            (first.is_dynamic() || second.is_dynamic())
+                && (first.is_awake() || second.is_awake())
+                && !filtered.contains_key(&pair_key(a, b))
+        });
+        pairs.retain(|pair| broad.bounds(pair.first).overlaps(broad.bounds(pair.second)));
+        pair::add_new(pairs, &keys, bodies);
+    }
+
+    /// The solver can throw a body out of the box that was made for its step. Queries must still find it.
+    fn keep_bounds_around_bodies(&mut self) {
+        self.update_bounds(|broad, index, body| {
+            let (held, now) = (broad.bounds(index), body.shape.bounds_at(&body.pose));
+            (!held.contains(&now)).then(|| held.union(&now))
+        });
+    }
+
+    fn update_bounds(&mut self, new_bounds: impl Fn(&BroadPhase, u32, &Body) -> Option<Aabb> + Sync) {
+        let changed = |&index: &u32| Some((index, new_bounds(&self.broad, index, &self.bodies[index])?));
+        let tasks = self.awake.par_chunks(BODIES_PER_TASK);
+        let changes: Vec<Vec<_>> = tasks.map(|bodies| bodies.iter().filter_map(changed).collect()).collect();
+        for (index, bounds) in changes.into_iter().flatten() {
+            self.broad.set(index, bounds);
+        }
+    }
+}
+
+fn filter_key(joint: &Joint) -> Option<u64> {
+    joint.base.filter(|_| !joint.collide).map(|base| pair_key(joint.body, base))
+}

@@ -1,0 +1,210 @@
+//! Everything that affects a later step. It is all `Clone`, and a clone is a snapshot.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use bevy_ecs::resource::Resource;
+use glam::Vec3;
+use kerf_geometry::{Pose, Solid};
+use kerf_rigid::{BodyDefinition, BodyId, JointDefinition, JointId, JointKind, Mobility, Settings, Shape};
+use kerf_scene::{MAX_BODIES, Material, Motion, Names, Path, Scene};
+
+use crate::command::{Command, Spawn};
+use crate::frame::BodyInfo;
+
+#[derive(Resource, Clone)]
+pub struct State {
+    /// Steps taken.
+    pub step: u64,
+    pub step_hz: f64,
+    pub rigid: kerf_rigid::World,
+    /// By [`BodyId::index`].
+    pub infos: Vec<Option<Arc<BodyInfo>>>,
+    pub grip: Option<Grip>,
+    /// What the next step applies.
+    pub commands: Vec<Command>,
+    pub warnings: Arc<Vec<String>>,
+    paths: Vec<(BodyId, Arc<Path>)>,
+    /// Shared until a body is spawned, since a large scene has many.
+    names: Arc<Names>,
+    /// The shape that was spawned last, which the next spawn probably has too.
+    last_spawned: Option<(Arc<Solid>, Arc<Shape>)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Grip {
+    pub body: BodyId,
+    pub joint: JointId,
+}
+
+impl State {
+    pub fn new(scene: &Scene) -> Self {
+        let world = &scene.world;
+        let mut state = Self {
+            step: 0,
+            step_hz: world.step_hz,
+            rigid: kerf_rigid::World::new(Settings {
+                gravity: world.gravity,
+                substeps: world.substeps,
+                sleep: world.sleep,
+            }),
+            infos: Vec::new(),
+            grip: None,
+            commands: Vec::new(),
+            warnings: Arc::new(scene.warnings.clone()),
+            paths: Vec::new(),
+            names: Arc::default(),
+            last_spawned: None,
+        };
+        let mut shapes = HashMap::new();
+        let mut ids = Vec::with_capacity(scene.bodies.len());
+        for body in &scene.bodies {
+            let shape = shapes.entry(Arc::as_ptr(&body.solid)).or_insert_with(|| Arc::new(Shape::new(&body.solid)));
+            Arc::make_mut(&mut state.names).reserve(&body.name);
+            let info = info(body.name.clone(), body.source.clone(), body.motion, &body.solid, &body.material);
+            let id = state.add_body(info, shape.clone(), body.pose, [body.velocity, body.angular_velocity]);
+            state.paths.extend(body.path.clone().map(|path| (id, path)));
+            ids.push(id);
+        }
+        for joint in &scene.joints {
+            state.rigid.add_joint(&joint_definition(joint, &ids));
+        }
+        state.name_lost_bodies();
+        state
+    }
+
+    /// In seconds.
+    pub fn dt(&self) -> f64 {
+        1.0 / self.step_hz
+    }
+
+    pub fn time_at(&self, step: u64) -> f64 {
+        step as f64 / self.step_hz
+    }
+
+    fn add_body(
+        &mut self,
+        info: BodyInfo,
+        shape: Arc<Shape>,
+        pose: Pose,
+        [velocity, angular_velocity]: [Vec3; 2],
+    ) -> BodyId {
+        let mobility = match info.motion {
+            Motion::Dynamic => Mobility::Dynamic,
+            Motion::Static => Mobility::Static,
+            Motion::Kinematic => Mobility::Kinematic,
+        };
+        let Material { density, friction, restitution, .. } = *info.material;
+        let definition =
+            BodyDefinition { shape, mobility, pose, velocity, angular_velocity, density, friction, restitution };
+        let id = self.rigid.add_body(definition);
+        if self.infos.len() <= id.index() {
+            self.infos.resize(id.index() + 1, None);
+        }
+        self.infos[id.index()] = Some(Arc::new(info));
+        id
+    }
+
+    pub fn apply(&mut self, command: Command) {
+        match command {
+            Command::Grab { body, local_point } => self.grab(body, local_point),
+            Command::Drag { target } => {
+                self.grip.into_iter().for_each(|grip| self.rigid.move_joint(grip.joint, target))
+            }
+            Command::Release => self.release(),
+            Command::Spawn(spawn) => self.spawn(spawn),
+            Command::Remove { body } => {
+                if self.rigid.body(body).is_some() {
+                    self.rigid.remove_body(body);
+                    self.infos[body.index()] = None;
+                }
+            }
+            Command::Impulse { body, impulse, point } => self.rigid.apply_impulse(body, impulse, point),
+        }
+        self.name_lost_bodies();
+    }
+
+    fn grab(&mut self, body: BodyId, local_point: Vec3) {
+        let is_dynamic = || self.infos[body.index()].as_ref().is_some_and(|info| info.motion == Motion::Dynamic);
+        let Some(state) = self.rigid.body(body).filter(|_| is_dynamic() && local_point.is_finite()) else { return };
+        self.release();
+        let points = [state.pose.transform_point(local_point); 2];
+        let definition =
+            JointDefinition { body, base: None, kind: JointKind::Grip, points, axis: Vec3::X, collide: true };
+        self.grip = self.rigid.add_joint(&definition).map(|joint| Grip { body, joint });
+    }
+
+    fn release(&mut self) {
+        if let Some(grip) = self.grip.take() {
+            self.rigid.remove_joint(grip.joint);
+        }
+    }
+
+    fn spawn(&mut self, Spawn { name, solid, material, pose, velocity }: Spawn) {
+        if solid.parts.is_empty() {
+            return self.warn(format!("`{name}` was not added: a dynamic body needs convex parts"));
+        }
+        if self.rigid.body_count() >= MAX_BODIES {
+            return self.warn(format!("`{name}` was not added: the world is at its limit of {MAX_BODIES} bodies"));
+        }
+        let known = self.last_spawned.take().filter(|(known, _)| Arc::ptr_eq(known, &solid));
+        let shape = known.map_or_else(|| Arc::new(Shape::new(&solid)), |(_, shape)| shape);
+        let info = info(Arc::make_mut(&mut self.names).claim(&name), name.into(), Motion::Dynamic, &solid, &material);
+        self.add_body(info, shape.clone(), pose, [velocity, Vec3::ZERO]);
+        self.last_spawned = Some((solid, shape));
+    }
+
+    /// Gives each body that has a path the velocities that take it to where the path is after this step.
+    pub fn follow_paths(&mut self) {
+        let (now, next, dt) = (self.time_at(self.step), self.time_at(self.step + 1), self.dt() as f32);
+        for (body, path) in &self.paths {
+            let target = path.pose_at(next);
+            // Exactly still where the path is, or rounding would keep whatever lies on it awake.
+            if target == path.pose_at(now) {
+                self.rigid.set_velocity(*body, Vec3::ZERO, Vec3::ZERO);
+            } else {
+                self.rigid.steer(*body, &target, dt);
+            }
+        }
+    }
+
+    pub fn name_lost_bodies(&mut self) {
+        for body in self.rigid.take_set_aside() {
+            let name = self.infos[body.index()].as_ref().map_or("", |info| &info.name);
+            let step = self.step;
+            self.warn(format!("body `{name}` went non-finite or out of range by step {step}, and was set aside"));
+        }
+    }
+
+    fn warn(&mut self, warning: String) {
+        if self.warnings.last() != Some(&warning) {
+            Arc::make_mut(&mut self.warnings).push(warning);
+        }
+    }
+}
+
+fn info(name: String, source: Arc<str>, motion: Motion, solid: &Arc<Solid>, material: &Arc<Material>) -> BodyInfo {
+    BodyInfo {
+        name,
+        source,
+        motion,
+        solid: solid.clone(),
+        material: material.clone(),
+        mass: material.density * solid.mass.volume,
+    }
+}
+
+fn joint_definition(joint: &kerf_scene::Joint, ids: &[BodyId]) -> JointDefinition {
+    use kerf_scene::JointKind as Written;
+    let (kind, points, axis) = match joint.kind {
+        Written::Ball { point, axis, swing_limit, twist_limits } => {
+            (JointKind::Ball { swing_limit, twist_limits }, [point; 2], axis)
+        }
+        Written::Hinge { point, axis, limits } => (JointKind::Hinge { limits }, [point; 2], axis),
+        Written::Slider { point, axis, limits } => (JointKind::Slider { limits }, [point; 2], axis),
+        Written::Rope { points, length } => (JointKind::Rope { length }, points, Vec3::X),
+        Written::Weld { point } => (JointKind::Weld, [point; 2], Vec3::X),
+    };
+    let (body, base) = (ids[joint.bodies.0], joint.bodies.1.map(|base| ids[base]));
+    JointDefinition { body, base, kind, points, axis, collide: joint.collide }
+}
