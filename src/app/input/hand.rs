@@ -1,0 +1,150 @@
+//! The pointer in the world: what a press begins, a movement continues and a release ends.
+
+use bevy::prelude::*;
+use kerf_scene::Motion;
+use kerf_sim::Command;
+
+use super::Stock;
+use crate::app::settings::Tool;
+use crate::app::view::{Bodies, Extent, Hit, Orbit};
+
+/// What one notch of the wheel multiplies a distance by.
+const WHEEL_RATIO: f32 = 0.87;
+
+/// What a held button is doing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Gesture {
+    Turn,
+    Pan,
+    /// Holding a body this many metres in front of the eye.
+    Hold {
+        depth: f32,
+    },
+}
+
+#[derive(Resource, Default)]
+pub struct Hand {
+    /// Where the pointer last was, in logical pixels.
+    pub position: Vec2,
+    /// The body under the pointer, when it is over the view and idle.
+    pub hovered: Option<Hit>,
+    /// At most one for each button, so that the camera can turn while a body is held.
+    gestures: Vec<(MouseButton, Gesture)>,
+    target: Option<Vec3>,
+    commands: Vec<Command>,
+}
+
+/// What the hand acts on.
+pub struct Reach<'a> {
+    pub orbit: &'a mut Orbit,
+    pub stock: &'a mut Stock,
+    pub bodies: &'a Bodies,
+    pub extent: Extent,
+    pub gravity: Vec3,
+}
+
+impl Hand {
+    pub fn is_idle(&self) -> bool {
+        self.gestures.is_empty()
+    }
+
+    pub fn is_holding(&self) -> bool {
+        self.gestures.iter().any(|(_, gesture)| matches!(gesture, Gesture::Hold { .. }))
+    }
+
+    /// The commands made since the last call.
+    pub fn take_commands(&mut self) -> Vec<Command> {
+        std::mem::take(&mut self.commands)
+    }
+
+    pub fn press(&mut self, button: MouseButton, shift: bool, tool: Tool, reach: &mut Reach) {
+        self.release(button);
+        let gesture = match button {
+            MouseButton::Left | MouseButton::Right if shift => Some(Gesture::Pan),
+            MouseButton::Left if tool == Tool::Grab => Some(self.grab(reach).unwrap_or(Gesture::Turn)),
+            MouseButton::Left => return self.apply(tool, reach),
+            MouseButton::Right => Some(Gesture::Turn),
+            MouseButton::Middle => Some(Gesture::Pan),
+            _ => None,
+        };
+        self.gestures.extend(gesture.map(|gesture| (button, gesture)));
+    }
+
+    /// `flying` makes a turn one of the head, and not about the focus.
+    pub fn move_to(&mut self, position: Vec2, flying: bool, orbit: &mut Orbit) {
+        let pixels = position - std::mem::replace(&mut self.position, position);
+        match self.gestures.last() {
+            Some((_, Gesture::Turn)) if flying => orbit.look(pixels),
+            Some((_, Gesture::Turn)) => orbit.turn(pixels),
+            Some((_, Gesture::Pan)) => orbit.pan(pixels),
+            _ => {}
+        }
+        self.pull(orbit);
+    }
+
+    /// Rolling away from oneself pushes a held body away, or else moves the camera in.
+    pub fn scroll(&mut self, notches: f32, reach: &mut Reach) {
+        let factor = WHEEL_RATIO.powf(notches);
+        match self.depth() {
+            Some(depth) => *depth = (*depth / factor.sqrt()).max(reach.extent.body_size.min(*depth)),
+            None => reach.orbit.zoom(factor, &reach.extent),
+        }
+        self.pull(reach.orbit);
+    }
+
+    pub fn release(&mut self, button: MouseButton) {
+        let was_holding = self.is_holding();
+        self.gestures.retain(|&(held, _)| held != button);
+        if was_holding && !self.is_holding() {
+            self.commands.push(Command::Release);
+        }
+    }
+
+    pub fn release_all(&mut self) {
+        while let Some(&(button, _)) = self.gestures.last() {
+            self.release(button);
+        }
+    }
+
+    /// Keeps a held body under the pointer, also when it is the camera that moved.
+    pub fn pull(&mut self, orbit: &Orbit) {
+        let Some(&mut depth) = self.depth() else { return };
+        let target = orbit.point_at(self.position, depth);
+        if self.target.replace(target) != Some(target) {
+            self.commands.push(Command::Drag { target });
+        }
+    }
+
+    /// Uses a tool that acts at once.
+    pub fn apply(&mut self, tool: Tool, reach: &mut Reach) {
+        let ray = reach.orbit.ray_through(self.position);
+        let hit = reach.bodies.pick(ray);
+        let distance = hit.as_ref().map_or(reach.orbit.distance, |hit| hit.point.distance(ray.origin));
+        self.commands.extend(match tool {
+            Tool::Grab => None,
+            Tool::Shoot => Some(Command::Spawn(reach.stock.shot(ray, distance, reach.gravity))),
+            Tool::Spawn => Some(Command::Spawn(reach.stock.dropped(ray, hit.as_ref(), distance))),
+            // Not the scenery, or a near miss would take the floor away.
+            Tool::Delete => hit.filter(is_dynamic).map(|hit| Command::Remove { body: hit.body }),
+        });
+    }
+
+    fn grab(&mut self, reach: &Reach) -> Option<Gesture> {
+        let hit = reach.bodies.pick(reach.orbit.ray_through(self.position)).filter(is_dynamic)?;
+        self.commands.push(Command::Grab { body: hit.body, local_point: hit.local_point });
+        self.commands.push(Command::Drag { target: hit.point });
+        self.target = Some(hit.point);
+        Some(Gesture::Hold { depth: (hit.point - reach.orbit.eye()).dot(reach.orbit.forward()) })
+    }
+
+    fn depth(&mut self) -> Option<&mut f32> {
+        self.gestures.iter_mut().find_map(|(_, gesture)| match gesture {
+            Gesture::Hold { depth } => Some(depth),
+            _ => None,
+        })
+    }
+}
+
+pub fn is_dynamic(hit: &Hit) -> bool {
+    hit.info.motion == Motion::Dynamic
+}

@@ -1,0 +1,106 @@
+//! What each key does.
+
+use bevy::input::keyboard::Key;
+use bevy::prelude::*;
+
+use crate::app::settings::{Overlay, Tool};
+
+/// Keys that fly while held: right, up and ahead. They go by position, so they stay together on any layout.
+pub const FLIGHT: [(KeyCode, Vec3); 6] = [
+    (KeyCode::KeyW, Vec3::Z),
+    (KeyCode::KeyS, Vec3::NEG_Z),
+    (KeyCode::KeyA, Vec3::NEG_X),
+    (KeyCode::KeyD, Vec3::X),
+    (KeyCode::KeyQ, Vec3::NEG_Y),
+    (KeyCode::KeyE, Vec3::Y),
+];
+
+/// Keys that turn the head while held, with the way that a pointer would move to do the same.
+pub const LOOKING: [(KeyCode, Vec2); 4] = [
+    (KeyCode::ArrowLeft, Vec2::NEG_X),
+    (KeyCode::ArrowRight, Vec2::X),
+    (KeyCode::ArrowUp, Vec2::NEG_Y),
+    (KeyCode::ArrowDown, Vec2::Y),
+];
+
+/// Ctrl, and Cmd for those who expect it.
+pub const COMMAND: [KeyCode; 4] =
+    [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
+
+/// The tools and then the overlays, in the order of their panels.
+const DIGITS: [KeyCode; 9] = {
+    use KeyCode::*;
+    [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shortcut {
+    Pause,
+    Step,
+    Reset,
+    Slower,
+    Faster,
+    Home,
+    Help,
+    Panels,
+    Dismiss,
+    Quit,
+    Choose(Tool),
+    /// Uses a tool at the pointer, whichever is chosen.
+    Use(Tool),
+    Toggle(Overlay),
+}
+
+impl Shortcut {
+    /// `command` is whether Ctrl, or Cmd, is down.
+    pub fn of(position: KeyCode, meaning: &Key, command: bool) -> Option<Self> {
+        let letter = if let Key::Character(text) = meaning { text.to_lowercase() } else { String::new() };
+        if command {
+            return (letter == "q").then_some(Self::Quit);
+        } else if FLIGHT.iter().any(|&(key, _)| key == position) {
+            return None;
+        } else if let Some(digit) = DIGITS.iter().position(|&key| key == position) {
+            return Tool::ALL.map(Self::Choose).into_iter().chain(Overlay::ALL.map(Self::Toggle)).nth(digit);
+        }
+        Some(match (meaning, letter.as_str()) {
+            (Key::Space, _) => Self::Pause,
+            (Key::Escape, _) => Self::Dismiss,
+            (Key::F1, _) | (_, "h" | "?") => Self::Help,
+            (Key::Delete | Key::Backspace, _) | (_, "x") => Self::Use(Tool::Delete),
+            (_, "t") => Self::Use(Tool::Shoot),
+            (_, "b") => Self::Use(Tool::Spawn),
+            (_, ".") => Self::Step,
+            (_, "r") => Self::Reset,
+            (_, "-") => Self::Slower,
+            (_, "+" | "=") => Self::Faster,
+            (_, "f") => Self::Home,
+            (_, "p") => Self::Panels,
+            _ => return None,
+        })
+    }
+
+    /// Whether holding the key down does it again and again.
+    pub fn repeats(self) -> bool {
+        matches!(self, Self::Step | Self::Use(Tool::Shoot | Tool::Spawn))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn typed(position: KeyCode, text: &str, command: bool) -> Option<Shortcut> {
+        Shortcut::of(position, &Key::Character(text.into()), command)
+    }
+
+    #[test]
+    fn letters_go_by_meaning_and_digits_by_position() {
+        assert_eq!(typed(KeyCode::KeyR, "R", false), Some(Shortcut::Reset));
+        assert_eq!(typed(KeyCode::KeyR, "r", true), None);
+        // As on a French keyboard.
+        assert_eq!(typed(KeyCode::KeyA, "q", true), Some(Shortcut::Quit));
+        assert_eq!(typed(KeyCode::Digit6, "-", false), Some(Shortcut::Toggle(Overlay::Hulls)));
+        // As on a Dvorak one, where the key that flies up types a full stop.
+        assert_eq!(typed(KeyCode::KeyE, ".", false), None);
+    }
+}

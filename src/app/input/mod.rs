@@ -1,0 +1,202 @@
+//! Mouse and keyboard, turned into camera moves, settings and commands.
+//!
+//! Events are taken one by one in the order that they happened, and never as the state at the end of a frame. A frame
+//! can take a second, and a whole drag can begin and end within it.
+
+mod hand;
+mod keys;
+mod stock;
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use bevy::ecs::system::SystemParam;
+use bevy::input::keyboard::KeyboardInput;
+use bevy::input::mouse::MouseScrollUnit;
+use bevy::prelude::*;
+use bevy::window::WindowEvent;
+
+use super::Stage;
+use super::panels::Claim;
+use super::session::{SceneOpened, Session};
+use super::settings::Settings;
+use super::view::{Bodies, Orbit};
+use hand::Reach;
+pub use hand::{Hand, is_dynamic};
+use keys::{COMMAND, FLIGHT, LOOKING, Shortcut};
+pub use stock::{Form, Stock};
+
+/// A frame's commands are played out over what it took beyond this, so that a smooth view adds no delay.
+const SMOOTH_FRAME: Duration = Duration::from_millis(35);
+
+/// Nor are they played out over longer than this, however long the window stood still.
+const LONGEST_PLAYBACK: Duration = Duration::from_secs(1);
+
+/// Flying speed, in distances to the focus each second, and what Shift multiplies it by.
+const FLIGHT_SPEED: f32 = 0.6;
+const HURRY: f32 = 4.0;
+
+/// How fast the arrow keys turn the head, as the logical pixels that a pointer would move in a second.
+const LOOKING_SPEED: f32 = 450.0;
+
+/// The logical pixels of a touchpad's scroll that count as one notch of a wheel.
+const PIXELS_PER_NOTCH: f32 = 50.0;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Hand>()
+        .init_resource::<Stock>()
+        .add_systems(Update, read_events.in_set(Stage::Input))
+        .add_systems(Update, suit_new_scene.in_set(Stage::Draw));
+}
+
+fn suit_new_scene(mut opened: MessageReader<SceneOpened>, session: Res<Session>, mut stock: ResMut<Stock>) {
+    if opened.read().count() > 0 {
+        stock.suit(&session.status.scene.materials, session.extent.body_size);
+    }
+}
+
+#[derive(SystemParam)]
+struct Controls<'w, 's> {
+    session: ResMut<'w, Session>,
+    settings: ResMut<'w, Settings>,
+    orbit: ResMut<'w, Orbit>,
+    hand: ResMut<'w, Hand>,
+    stock: ResMut<'w, Stock>,
+    bodies: Res<'w, Bodies>,
+    claim: Res<'w, Claim>,
+    exit: MessageWriter<'w, AppExit>,
+    /// The keys that are down as of the event in hand.
+    down: Local<'s, HashSet<KeyCode>>,
+    /// The keys that went down in this frame, so that a tap moves the camera too.
+    tapped: Local<'s, HashSet<KeyCode>>,
+    pointer_left: Local<'s, bool>,
+}
+
+fn read_events(mut events: MessageReader<WindowEvent>, mut controls: Controls, time: Res<Time<Real>>) {
+    for event in events.read() {
+        controls.take(event);
+    }
+    controls.fly(time.delta_secs().min(0.25));
+
+    let over_view = controls.hand.is_idle() && controls.pointer_is_over_view();
+    let Controls { hand, orbit, bodies, session, .. } = &mut controls;
+    hand.pull(orbit);
+    hand.hovered = over_view.then(|| bodies.pick(orbit.ray_through(hand.position))).flatten();
+    session.command(hand.take_commands(), time.delta().saturating_sub(SMOOTH_FRAME).min(LONGEST_PLAYBACK));
+}
+
+impl Controls<'_, '_> {
+    fn take(&mut self, event: &WindowEvent) {
+        match event {
+            WindowEvent::CursorMoved(moved) => {
+                let flying = self.any_down(FLIGHT.map(|(key, _)| key));
+                self.hand.move_to(moved.position, flying, &mut self.orbit);
+                *self.pointer_left = false;
+            }
+            WindowEvent::CursorLeft(_) => *self.pointer_left = true,
+            // A release counts wherever it happens, or a drag that ended over a panel would stick.
+            WindowEvent::MouseButtonInput(input) if !input.state.is_pressed() => self.hand.release(input.button),
+            WindowEvent::MouseButtonInput(input) if self.pointer_is_over_view() => {
+                let (shift, tool) = (self.shift(), self.settings.tool);
+                self.with_hand(|hand, reach| hand.press(input.button, shift, tool, reach));
+            }
+            WindowEvent::MouseWheel(wheel) if self.hand.is_holding() || self.pointer_is_over_view() => {
+                let notches = if wheel.unit == MouseScrollUnit::Line { wheel.y } else { wheel.y / PIXELS_PER_NOTCH };
+                self.with_hand(|hand, reach| hand.scroll(notches, reach));
+            }
+            WindowEvent::PinchGesture(pinch) if self.pointer_is_over_view() => {
+                self.orbit.zoom((-pinch.0).exp(), &self.session.extent);
+            }
+            WindowEvent::KeyboardInput(input) => self.take_key(input),
+            WindowEvent::WindowFocused(focus) if !focus.focused => {
+                self.down.clear();
+                self.hand.release_all();
+            }
+            _ => {}
+        }
+    }
+
+    fn take_key(&mut self, input: &KeyboardInput) {
+        if !input.state.is_pressed() {
+            self.down.remove(&input.key_code);
+            return;
+        }
+        let command = self.any_down(COMMAND);
+        let shortcut = Shortcut::of(input.key_code, &input.logical_key, command);
+        if self.claim.keyboard && shortcut != Some(Shortcut::Quit) {
+            // A modifier still counts, so that Ctrl+Q always works.
+            self.down.extend(COMMAND.into_iter().filter(|&key| key == input.key_code));
+            return;
+        }
+        if !command {
+            self.down.insert(input.key_code);
+            self.tapped.insert(input.key_code);
+        }
+        if let Some(shortcut) = shortcut.filter(|shortcut| !input.repeat || shortcut.repeats()) {
+            self.obey(shortcut);
+        }
+    }
+
+    fn obey(&mut self, shortcut: Shortcut) {
+        let (session, settings) = (&mut *self.session, &mut *self.settings);
+        match shortcut {
+            Shortcut::Pause => session.set_paused(!session.paused()),
+            Shortcut::Step => session.advance(1),
+            Shortcut::Reset => {
+                self.hand.release_all();
+                session.reset();
+            }
+            Shortcut::Slower => session.set_speed(session.speed() + 1),
+            Shortcut::Faster => session.set_speed(session.speed().saturating_sub(1)),
+            Shortcut::Home => self.orbit.go_home(session.status.scene.camera.as_ref(), &session.extent),
+            Shortcut::Help => settings.help ^= true,
+            Shortcut::Panels => settings.panels ^= true,
+            Shortcut::Dismiss if settings.help => settings.help = false,
+            Shortcut::Dismiss => session.dismiss_notice(),
+            Shortcut::Quit => drop(self.exit.write(AppExit::Success)),
+            Shortcut::Choose(tool) => settings.tool = tool,
+            Shortcut::Toggle(overlay) => settings.toggle(overlay),
+            Shortcut::Use(tool) => {
+                if self.pointer_is_over_view() {
+                    self.with_hand(|hand, reach| hand.apply(tool, reach));
+                }
+            }
+        }
+    }
+
+    fn fly(&mut self, seconds: f32) {
+        let active = |key: &KeyCode| self.down.contains(key) || self.tapped.contains(key);
+        let heading: Vec3 = FLIGHT.iter().filter(|(key, _)| active(key)).map(|(_, heading)| heading).sum();
+        let turn: Vec2 = LOOKING.iter().filter(|(key, _)| active(key)).map(|(_, turn)| turn).sum();
+        self.tapped.clear();
+        let hurry = if self.shift() { HURRY } else { 1.0 };
+        let speed = FLIGHT_SPEED * hurry * self.orbit.distance.max(self.session.extent.body_size);
+        self.orbit.fly(heading.normalize_or_zero() * speed * seconds);
+        if turn != Vec2::ZERO {
+            self.orbit.look(turn * LOOKING_SPEED * seconds);
+        }
+    }
+
+    fn with_hand(&mut self, act: impl FnOnce(&mut Hand, &mut Reach)) {
+        let (extent, gravity) = (self.session.extent, self.session.status.scene.world.gravity);
+        act(
+            &mut self.hand,
+            &mut Reach { orbit: &mut self.orbit, stock: &mut self.stock, bodies: &self.bodies, extent, gravity },
+        );
+    }
+
+    fn pointer_is_over_view(&self) -> bool {
+        !*self.pointer_left
+            && !self.claim.pointer
+            && !self.settings.help
+            && self.orbit.area.contains(self.hand.position)
+    }
+
+    fn shift(&self) -> bool {
+        self.any_down([KeyCode::ShiftLeft, KeyCode::ShiftRight])
+    }
+
+    fn any_down(&self, keys: impl IntoIterator<Item = KeyCode>) -> bool {
+        keys.into_iter().any(|key| self.down.contains(&key))
+    }
+}

@@ -1,0 +1,206 @@
+//! Starting and ending Bevy, so that every failure comes back as a message.
+//!
+//! Bevy and winit panic when there is no display or graphics adapter, and wait for ever on an X server that accepts
+//! a connection and then says nothing.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use bevy::app::TerminalCtrlCHandlerPlugin;
+use bevy::log::LogPlugin;
+use bevy::pbr::PbrPlugin;
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
+use bevy::render::settings::{InstanceFlags, WgpuSettings};
+use bevy::window::WindowResolution;
+use bevy::winit::WinitPlugin;
+
+const DEFAULT_SIZE: (u32, u32) = (1280, 720);
+
+/// How long an X server may take to answer: ample for one that is forwarded over a slow link.
+const DISPLAY_PATIENCE: Duration = Duration::from_secs(10);
+
+/// The status with which Bevy ends after Ctrl+C, which is an ordinary way to leave the sandbox.
+const INTERRUPTED: u8 = 130;
+
+/// What kind of window to open.
+pub struct Plan {
+    pub size: Option<(u32, u32)>,
+    /// Nobody is watching: the size is in exact pixels, and a frame may wait for its shaders.
+    pub unattended: bool,
+}
+
+/// How the window's life went.
+pub struct Outcome {
+    /// Whether a display and a graphics adapter were found.
+    pub opened: bool,
+    pub result: Result<(), String>,
+}
+
+/// How far the window has come. Systems end the app with a message through [`Progress::fail`].
+#[derive(Resource, Clone, Default, Deref)]
+pub struct Progress(Arc<Milestones>);
+
+#[derive(Default)]
+pub struct Milestones {
+    connected: AtomicBool,
+    opened: AtomicBool,
+    failure: OnceLock<String>,
+    panic: OnceLock<String>,
+}
+
+impl Progress {
+    /// Keeps the first reason for failing, and gives the message that ends the app.
+    pub fn fail(&self, reason: String) -> AppExit {
+        self.failure.get_or_init(|| reason);
+        AppExit::error()
+    }
+
+    fn explain_failure(&self) -> String {
+        let cause = self.panic.get().map_or("no reason was given", String::as_str);
+        if let Some(failure) = self.failure.get() {
+            failure.clone()
+        } else if !self.connected.load(Ordering::Relaxed) {
+            // winit's own words are a debug dump with its source paths; only a missing library is worth passing on.
+            let detail = if cause.contains(".so") { cause } else { "no display server accepted the connection" };
+            format!("cannot open a window{}: {detail}. `kerf run` simulates without one", on_display())
+        } else if cause.contains("Unable to find a GPU") {
+            "no graphics adapter was found. Install a driver for Vulkan, Metal or DirectX 12; on Debian, \
+             mesa-vulkan-drivers works without a GPU. `kerf run` simulates without one"
+                .into()
+        } else {
+            format!("the sandbox stopped on an internal error: {cause}")
+        }
+    }
+}
+
+/// Whether there is a display to try. On Linux that means X11, or XWayland.
+pub fn display_available() -> bool {
+    cfg!(any(target_os = "macos", windows)) || env::var_os("DISPLAY").is_some_and(|display| !display.is_empty())
+}
+
+fn on_display() -> String {
+    env::var("DISPLAY").map(|display| format!(" on DISPLAY={display}")).unwrap_or_default()
+}
+
+/// Opens the window, lets `configure` fill the app, and runs it to its end.
+pub fn run(plan: Plan, configure: impl FnOnce(&mut App) + Send + 'static) -> Outcome {
+    let progress = Progress::default();
+    let usual_hook = Arc::new(panic::take_hook());
+    panic::set_hook(Box::new({
+        let (progress, usual_hook) = (progress.clone(), usual_hook.clone());
+        move |info| {
+            progress.panic.get_or_init(|| info.payload_as_str().unwrap_or("a panic").to_owned());
+            if env::var_os("RUST_LOG").is_some() {
+                usual_hook(info);
+            }
+        }
+    }));
+
+    let exit = supervise(&progress, {
+        let progress = progress.clone();
+        move || {
+            let mut app = new_app(&plan, &progress);
+            progress.opened.store(true, Ordering::Relaxed);
+            configure(&mut app);
+            app.run()
+        }
+    });
+    panic::set_hook(Box::new(move |info| usual_hook(info)));
+
+    let clean = exit.is_some_and(|exit| exit.is_success() || exit == AppExit::from_code(INTERRUPTED));
+    let result = if clean && progress.failure.get().is_none() { Ok(()) } else { Err(progress.explain_failure()) };
+    Outcome { opened: progress.opened.load(Ordering::Relaxed), result }
+}
+
+/// Runs the app, and gives None if it panics or the display never answers.
+fn supervise(progress: &Progress, app: impl FnOnce() -> AppExit + Send + 'static) -> Option<AppExit> {
+    if !cfg!(target_os = "linux") {
+        // Elsewhere the window must be on the main thread, and there is no server to wait for.
+        return panic::catch_unwind(AssertUnwindSafe(app)).ok();
+    }
+    // A main thread's stack, which the shader compiler needs when it is not optimised.
+    let window = thread::Builder::new().name("window".into()).stack_size(8 << 20).spawn(app);
+    let window = window.map_err(|error| progress.fail(format!("cannot start the window's thread: {error}"))).ok()?;
+    let began = Instant::now();
+    while !progress.connected.load(Ordering::Relaxed) && !window.is_finished() {
+        if began.elapsed() > DISPLAY_PATIENCE {
+            let seconds = DISPLAY_PATIENCE.as_secs();
+            progress.fail(format!("cannot open a window{}: no answer in {seconds} seconds", on_display()));
+            return None;
+        }
+        thread::sleep(Duration::from_millis(10));
+    }
+    window.join().ok()
+}
+
+/// Notes that the plugin before it, winit's, has reached the display.
+struct Connected(Progress);
+
+impl Plugin for Connected {
+    fn build(&self, _: &mut App) {
+        self.0.connected.store(true, Ordering::Relaxed);
+    }
+}
+
+fn new_app(plan: &Plan, progress: &Progress) -> App {
+    let (width, height) = plan.size.unwrap_or(DEFAULT_SIZE);
+    let mut resolution = WindowResolution::new(width, height);
+    resolution.set_scale_factor_override(plan.unattended.then_some(1.0));
+    let window = Window {
+        title: "Kerf".into(),
+        name: Some("kerf".into()),
+        resolution,
+        resizable: !plan.unattended,
+        ..default()
+    };
+    let graphics = WgpuSettings { instance_flags: InstanceFlags::empty().with_env(), ..default() };
+
+    let mut plugins = DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(WinitPlugin { run_on_any_thread: true })
+        .add_after::<WinitPlugin>(Connected(progress.clone()))
+        .set(RenderPlugin {
+            render_creation: graphics.into(),
+            synchronous_pipeline_compilation: plan.unattended,
+            ..default()
+        })
+        .set(PbrPlugin { add_default_deferred_lighting_plugin: false, ..default() });
+    if env::var_os("RUST_LOG").is_none() {
+        plugins = plugins.disable::<LogPlugin>();
+    }
+
+    let mut app = App::new();
+    app.add_plugins(plugins).insert_resource(progress.clone());
+    app.insert_resource(RenderErrorHandler(|error, world, _| {
+        let reason = format!("the graphics driver failed ({:?}): {}", error.ty, error.description.trim());
+        let exit = world.resource::<Progress>().fail(reason);
+        world.write_message(exit);
+        RenderErrorPolicy::StopRendering
+    }));
+    #[cfg(unix)]
+    end_cleanly_on_terminate();
+    app
+}
+
+/// Makes SIGTERM act as Ctrl+C does, so that the report is still written. A second signal ends the process at once.
+#[cfg(unix)]
+fn end_cleanly_on_terminate() {
+    use std::ffi::c_int;
+
+    const SIGTERM: c_int = 15;
+    unsafe extern "C" {
+        fn signal(number: c_int, handler: Option<extern "C" fn(c_int)>) -> usize;
+    }
+    extern "C" fn terminate(_: c_int) {
+        // SAFETY: `signal` may be called in a handler, and a null handler is SIG_DFL.
+        unsafe { signal(SIGTERM, None) };
+        TerminalCtrlCHandlerPlugin::gracefully_exit();
+    }
+    // SAFETY: the declaration is POSIX's, and the handler only counts the signal in an atomic, or ends the process.
+    unsafe { signal(SIGTERM, Some(terminate)) };
+}

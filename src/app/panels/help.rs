@@ -1,0 +1,89 @@
+//! The overlay that lists the controls.
+
+use bevy_egui::egui::{self, Align, Context, Frame, Grid, Layout, Modal, RichText, ScrollArea, Ui};
+
+use super::theme;
+
+/// A heading, and under it what to press and what that does.
+type Topic = (&'static str, &'static [(&'static str, &'static str)]);
+
+const BODIES: Topic = (
+    "Bodies",
+    &[
+        ("Drag a body", "Move it; let go on the move to throw"),
+        ("Scroll while holding", "Push it away or pull it closer"),
+        ("T", "Shoot a body at the pointer"),
+        ("B", "Spawn a body at the pointer"),
+        ("X or Delete", "Delete the body under the pointer"),
+        ("1 to 4", "Choose the left button's tool"),
+    ],
+);
+
+const CAMERA: Topic = (
+    "Camera",
+    &[
+        ("Right-drag", "Orbit; or drag the background"),
+        ("Middle-drag", "Pan; or drag with Shift"),
+        ("Scroll", "Zoom"),
+        ("W A S D, Q E", "Fly, sink and rise; Shift is faster"),
+        ("Arrow keys", "Look round; or right-drag in flight"),
+        ("F", "Go back to the first view"),
+    ],
+);
+
+const TIME: Topic = (
+    "Time",
+    &[
+        ("Space", "Pause or play"),
+        ("Full stop", "Take one step"),
+        ("− and +", "Slower and faster"),
+        ("R", "Reset the scene"),
+    ],
+);
+
+const WINDOW: Topic = (
+    "Window",
+    &[
+        ("5 to 9", "Switch an overlay on or off"),
+        ("P", "Hide or show the panels"),
+        ("H or F1", "Show or close this help"),
+        ("Ctrl+Q", "Quit"),
+    ],
+);
+
+/// Shows the help, and gives whether it stays open.
+pub fn show(context: &Context) -> bool {
+    let room = context.content_rect().size() - egui::vec2(60.0, 110.0);
+    let modal =
+        Modal::new("help".into()).frame(Frame::popup(&context.global_style()).inner_margin(18)).show(context, |ui| {
+            ui.set_width(room.x.clamp(100.0, 700.0));
+            let heading = ui.horizontal(|ui| {
+                ui.label(RichText::new("Controls").size(18.0).color(theme::BRIGHT));
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Close").clicked()).inner
+            });
+            ScrollArea::both().max_height(room.y).show(ui, |ui| {
+                ui.horizontal_top(|ui| {
+                    ui.vertical(|ui| column(ui, [BODIES, TIME]));
+                    ui.add_space(18.0);
+                    ui.vertical(|ui| column(ui, [CAMERA, WINDOW]));
+                });
+            });
+            heading.inner
+        });
+    !modal.inner && !modal.backdrop_response.clicked()
+}
+
+fn column(ui: &mut Ui, topics: [Topic; 2]) {
+    Grid::new(topics[0].0).spacing([14.0, 3.0]).show(ui, |ui| {
+        for (heading, controls) in topics {
+            ui.end_row();
+            ui.label(theme::title(heading));
+            ui.end_row();
+            for (input, effect) in controls {
+                ui.colored_label(theme::BRIGHT, *input);
+                ui.weak(*effect);
+                ui.end_row();
+            }
+        }
+    });
+}

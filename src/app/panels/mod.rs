@@ -1,0 +1,147 @@
+//! The panels. They are docked round the view, so they never cover it or each other.
+//!
+//! A side panel is a list of [`Section`]s; a new kind of thing to show is one more entry.
+
+mod engine;
+mod help;
+mod notices;
+mod scenes;
+mod status_bar;
+mod theme;
+mod timing;
+mod toolbar;
+mod tools;
+mod units;
+mod viewing;
+
+use bevy::camera::CameraOutputMode;
+use bevy::camera::visibility::RenderLayers;
+use bevy::core_pipeline::tonemapping::Tonemapping;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy::render::render_resource::BlendState;
+use bevy_egui::egui::{self, Panel, Ui};
+use bevy_egui::{EguiContext, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
+
+use super::input::{Hand, Stock};
+use super::session::Session;
+use super::settings::Settings;
+use super::view::{Coverage, Orbit};
+
+/// Widths in points. A window narrower than the last has room for one side panel only, which then has tabs.
+const SANDBOX_WIDTH: f32 = 216.0;
+const METRICS_WIDTH: f32 = 264.0;
+const WIDTH_FOR_BOTH: f32 = 1050.0;
+
+/// A titled part of a side panel, which folds away.
+struct Section(&'static str, fn(&mut Ui, &mut Desk));
+
+const SANDBOX: [Section; 4] = [
+    Section("Scenes", scenes::show),
+    Section("Tools", tools::show),
+    Section("Overlays", viewing::overlays),
+    Section("View", viewing::view),
+];
+
+const METRICS: [Section; 4] = [
+    Section("Step time", timing::show),
+    Section("Speed", engine::speed),
+    Section("Engine", engine::switches),
+    Section("Counts", engine::counts),
+];
+
+/// Everything that a panel may show or change.
+#[derive(SystemParam)]
+struct Desk<'w, 's> {
+    session: ResMut<'w, Session>,
+    settings: ResMut<'w, Settings>,
+    stock: ResMut<'w, Stock>,
+    orbit: ResMut<'w, Orbit>,
+    hand: Res<'w, Hand>,
+    coverage: Res<'w, Coverage>,
+    time: Res<'w, Time<Real>>,
+    /// Real seconds for each drawn frame, smoothed.
+    frame_time: Local<'s, f32>,
+    metrics_tab: Local<'s, bool>,
+}
+
+/// The input that the panels keep for themselves, beyond what falls on them.
+#[derive(Resource, Default)]
+pub struct Claim {
+    /// A menu is open, and the next click is for that.
+    pub pointer: bool,
+    /// A widget has the keyboard's focus.
+    pub keyboard: bool,
+}
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
+        .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, enable_ime: false, ..default() })
+        .init_resource::<Claim>()
+        .add_systems(Startup, spawn_camera)
+        .add_systems(EguiPrimaryContextPass, show);
+}
+
+/// The panels have a camera of their own, since the scene's covers only the space between them.
+fn spawn_camera(mut commands: Commands) {
+    let mut context = EguiContext::default();
+    theme::apply(context.get_mut());
+    let blend_state = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    let camera = Camera {
+        order: 1,
+        output_mode: CameraOutputMode::Write { blend_state, clear_color: ClearColorConfig::None },
+        clear_color: ClearColorConfig::Custom(Color::NONE),
+        ..default()
+    };
+    commands.spawn((PrimaryEguiContext, context, Camera2d, camera, RenderLayers::none(), Msaa::Off, Tonemapping::None));
+}
+
+fn show(mut context: Single<&mut EguiContext>, mut desk: Desk, mut claim: ResMut<Claim>) {
+    let context = context.get_mut();
+    // Smoothed over about half a second, whatever the rate.
+    let seconds = desk.time.delta_secs();
+    *desk.frame_time = desk.frame_time.lerp(seconds, (2.0 * seconds).min(1.0));
+
+    let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
+    let ui = &mut Ui::new(context.clone(), "window".into(), whole);
+    Panel::top("toolbar").frame(theme::bar()).show(ui, |ui| toolbar::show(ui, &mut desk));
+    Panel::bottom("status").frame(theme::bar()).show(ui, |ui| status_bar::show(ui, &desk));
+    if desk.settings.panels {
+        side_panels(ui, &mut desk);
+    }
+    notices::show(ui, &mut desk.session);
+
+    let free = ui.available_rect_before_wrap();
+    let corner = |at: egui::Pos2| Vec2::new(at.x, at.y) * context.zoom_factor();
+    desk.orbit.area = Rect { min: corner(free.min), max: corner(free.max).max(corner(free.min) + 1.0) };
+    if desk.settings.help {
+        desk.settings.help = help::show(context);
+    }
+    *claim = Claim { pointer: context.any_popup_open(), keyboard: context.egui_wants_keyboard_input() };
+}
+
+fn side_panels(ui: &mut Ui, desk: &mut Desk) {
+    let fixed = |panel: Panel, width: f32| panel.resizable(false).exact_size(width).frame(theme::side());
+    if ui.available_width() >= WIDTH_FOR_BOTH {
+        fixed(Panel::left("sandbox"), SANDBOX_WIDTH).show(ui, |ui| sections(ui, &SANDBOX, desk));
+        fixed(Panel::right("metrics"), METRICS_WIDTH).show(ui, |ui| sections(ui, &METRICS, desk));
+        return;
+    }
+    fixed(Panel::left("tabs"), METRICS_WIDTH).show(ui, |ui| {
+        ui.add_space(6.0);
+        theme::segments(ui, &mut *desk.metrics_tab, [(false, "Sandbox"), (true, "Metrics")]);
+        sections(ui, if *desk.metrics_tab { &METRICS } else { &SANDBOX }, desk);
+    });
+}
+
+fn sections(ui: &mut Ui, sections: &[Section], desk: &mut Desk) {
+    egui::ScrollArea::vertical().id_salt(sections[0].0).auto_shrink(false).show(ui, |ui| {
+        for Section(title, show) in sections {
+            ui.add_space(6.0);
+            egui::CollapsingHeader::new(theme::title(title))
+                .default_open(true)
+                .show_unindented(ui, |ui| show(ui, desk));
+        }
+        ui.add_space(6.0);
+    });
+}

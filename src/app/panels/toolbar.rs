@@ -1,0 +1,50 @@
+//! The bar along the top: the clock and its controls.
+
+use bevy_egui::egui::{Align, Button, ComboBox, Label, Layout, RichText, Ui, vec2};
+
+use super::{Desk, theme, units};
+use crate::app::session::SPEEDS;
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    let (session, settings) = (&mut *desk.session, &mut *desk.settings);
+    ui.spacing_mut().interact_size.y = 24.0;
+    ui.horizontal(|ui| {
+        ui.label(RichText::new("Kerf").size(18.0).color(theme::ACCENT));
+        ui.add_space(10.0);
+
+        let paused = session.paused();
+        let play = Button::new(if paused { "⏵ Play" } else { "⏸ Pause" }).selected(paused).min_size(vec2(72.0, 0.0));
+        if ui.add(play).on_hover_text("Pause or play (Space)").clicked() {
+            session.set_paused(!paused);
+        }
+        if ui.button("⏭ Step").on_hover_text("Take one step (full stop)").clicked() {
+            session.advance(1);
+        }
+        if ui.button("⟲ Reset").on_hover_text("Go back to the scene's start (R)").clicked() {
+            session.reset();
+        }
+
+        let mut speed = session.speed();
+        let menu = ComboBox::from_id_salt("speed").width(104.0).show_index(ui, &mut speed, SPEEDS.len(), speed_label);
+        if menu.on_hover_text("Slow motion (− and +)").changed() {
+            session.set_speed(speed);
+        }
+
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            settings.help ^=
+                ui.add(Button::new("Help").selected(settings.help)).on_hover_text("Show the controls (H)").clicked();
+            let panels = if settings.panels { "Hide panels" } else { "Show panels" };
+            settings.panels ^= ui.button(panels).on_hover_text("Make room for the view (P)").clicked();
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                let frame = &session.status.frame;
+                ui.add_space(10.0);
+                ui.colored_label(theme::BRIGHT, format!("{:.2} s", frame.time));
+                ui.add(Label::new(RichText::new(format!("step {}", units::grouped(frame.step))).weak()).truncate());
+            });
+        });
+    });
+}
+
+fn speed_label(index: usize) -> String {
+    if index == 0 { "Full speed".into() } else { format!("1/{} speed", SPEEDS[index].recip().round()) }
+}

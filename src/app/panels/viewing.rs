@@ -1,0 +1,72 @@
+//! How the scene is drawn: overlays with their legends, and quality.
+
+use bevy::color::Srgba;
+use bevy_egui::egui::Ui;
+
+use super::{Desk, theme, units};
+use crate::app::Quality;
+use crate::app::settings::Overlay;
+use crate::app::view::{Activity, PRESSING, SEPARATE, UNCOLORED, solver_color};
+
+/// The solver colours that the legend has room for.
+const MOST_SWATCHES: usize = 8;
+
+pub fn overlays(ui: &mut Ui, desk: &mut Desk) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    for overlay in Overlay::ALL {
+        let mut shown = desk.settings.shows(overlay);
+        if ui.checkbox(&mut shown, overlay.label()).on_hover_text(overlay.hint()).changed() {
+            desk.settings.toggle(overlay);
+        }
+        if shown {
+            legend(ui, overlay, desk);
+        }
+    }
+    if desk.coverage.partial {
+        ui.label(theme::note("Too many lines: only the nearest are drawn."));
+    }
+}
+
+fn legend(ui: &mut Ui, overlay: Overlay, desk: &Desk) {
+    let frame = &desk.session.status.frame;
+    let by_color = desk.settings.shows(Overlay::SolverColors);
+    let keys: Vec<(Vec<Srgba>, &str)> = match overlay {
+        Overlay::Contacts | Overlay::SolverColors if frame.contacts.is_empty() => {
+            vec![(vec![], "No awake body touches another.")]
+        }
+        Overlay::Contacts if !by_color => vec![(vec![PRESSING], "Pressing"), (vec![SEPARATE], "Close")],
+        Overlay::SolverColors => {
+            let colors = (0..frame.counts.colors.min(MOST_SWATCHES) as u8).map(solver_color).collect();
+            let uncolored = frame.contacts.iter().any(|contact| contact.color.is_none());
+            [(colors, "In lanes")].into_iter().chain(uncolored.then(|| (vec![UNCOLORED], "One by one"))).collect()
+        }
+        Overlay::Sleep => {
+            let set_aside = frame.bodies.iter().any(|body| body.set_aside);
+            let shown = Activity::ALL.into_iter().filter(|&activity| set_aside || activity != Activity::SetAside);
+            shown.map(|activity| (vec![activity.color()], activity.label())).collect()
+        }
+        Overlay::Contacts | Overlay::Hulls | Overlay::Bounds => return,
+    };
+    for line in keys.chunks(if overlay == Overlay::SolverColors { 1 } else { 2 }) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            ui.add_space(19.0);
+            for (colors, meaning) in line {
+                colors.iter().for_each(|&color| theme::swatch(ui, theme::color(color)));
+                ui.label(theme::note(*meaning));
+                ui.add_space(6.0);
+            }
+        });
+    }
+}
+
+pub fn view(ui: &mut Ui, desk: &mut Desk) {
+    theme::segments(ui, &mut desk.settings.quality, [(Quality::Low, "Low quality"), (Quality::High, "High quality")]);
+    let session = &desk.session;
+    ui.horizontal(|ui| {
+        if ui.button("Reset camera").on_hover_text("Go back to the first view (F)").clicked() {
+            desk.orbit.go_home(session.status.scene.camera.as_ref(), &session.extent);
+        }
+        ui.label(theme::note(format!("Floor grid {}", units::length(session.extent.grid_cell()))));
+    });
+}

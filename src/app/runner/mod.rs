@@ -1,0 +1,181 @@
+//! The simulation's own thread: requests go in, frames and step times come out. Nothing here knows of Bevy.
+
+mod pace;
+mod queue;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use kerf_lanes::Simd;
+use kerf_scene::Scene;
+use kerf_sim::{Command, Frame, Simulation, StepTimes};
+
+use crate::report::Timings;
+use worker::Worker;
+
+/// Something for the simulation's thread to do, between two steps.
+pub enum Request {
+    /// Stops or resumes the clock.
+    Pause(bool),
+    /// Pauses, and takes this many steps as fast as they go.
+    Advance(u64),
+    /// Sets the simulated seconds to aim for in each real one.
+    Speed(f64),
+    /// Goes back to the scene's start.
+    Reset,
+    /// Runs another scene, with the present threads and lanes.
+    Replace(Arc<Scene>, Box<Simulation>),
+    /// Sets the number of threads.
+    Threads(usize),
+    /// Sets the SIMD level.
+    Simd(Simd),
+    /// Sets whether frames carry contact points.
+    Contacts(bool),
+    /// Applies commands in order, spread evenly over a stretch of real time.
+    Commands {
+        /// The [`Status::run`] whose bodies they name. Commands for an earlier run are dropped.
+        run: u64,
+        /// What to apply.
+        commands: Vec<Command>,
+        /// How long the user took to make them.
+        over: Duration,
+    },
+    /// Ends the thread.
+    Finish,
+}
+
+/// The latest from the simulation's thread.
+#[derive(Clone)]
+pub struct Status {
+    /// What is being simulated.
+    pub scene: Arc<Scene>,
+    /// Goes up with every reset and every change of scene.
+    pub run: u64,
+    /// The world after the last step.
+    pub frame: Arc<Frame>,
+    /// The world one step earlier, or the same frame at the start of a run.
+    pub previous: Arc<Frame>,
+    /// When `frame` was made.
+    pub made: Instant,
+    /// How long after that the next frame is expected.
+    pub interval: Duration,
+    /// Simulated seconds for each real one, lately. None while paused.
+    pub ratio: Option<f64>,
+    /// The threads in use.
+    pub threads: usize,
+    /// The SIMD level in use.
+    pub simd: Simd,
+}
+
+impl Status {
+    /// How far from `previous` to `frame` the view should be, from 0 to 1.
+    pub fn blend(&self, now: Instant) -> f32 {
+        let since = now.saturating_duration_since(self.made);
+        if since >= self.interval { 1.0 } else { since.div_duration_f32(self.interval) }
+    }
+}
+
+/// What one step cost.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    /// The step's number, from 1.
+    pub step: u64,
+    /// Its wall times.
+    pub times: StepTimes,
+    /// The threads and SIMD level that it ran with.
+    pub engine: (usize, Simd),
+}
+
+/// What has happened since the last [`Remote::collect`]. The view may skip frames, but never samples or errors.
+pub struct News {
+    /// How things stand now.
+    pub status: Status,
+    /// Every step of the present run that has not been collected before.
+    pub samples: Vec<Sample>,
+    /// Requests that could not be met.
+    pub errors: Vec<String>,
+    /// Whether the thread has ended.
+    pub ended: bool,
+}
+
+/// A way to talk to the simulation's thread from any other.
+#[derive(Clone)]
+pub struct Remote {
+    requests: Sender<Request>,
+    news: Mailbox,
+}
+
+impl Remote {
+    /// Queues a request, without waiting for it.
+    pub fn send(&self, request: Request) {
+        // If the thread has ended, `News::ended` says so.
+        let _ = self.requests.send(request);
+    }
+
+    /// Takes the news, without waiting for a step in progress.
+    pub fn collect(&self) -> News {
+        let mut news = self.news.open();
+        News {
+            status: news.status.clone(),
+            samples: std::mem::take(&mut news.samples),
+            errors: std::mem::take(&mut news.errors),
+            ended: news.ended,
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Mailbox(Arc<Mutex<News>>);
+
+impl Mailbox {
+    fn open(&self) -> MutexGuard<'_, News> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Marks the news as ended however the thread ends, by a panic too.
+struct LastWord(Mailbox);
+
+impl Drop for LastWord {
+    fn drop(&mut self) {
+        self.0.open().ended = true;
+    }
+}
+
+/// Owns the simulation's thread.
+pub struct Runner {
+    remote: Remote,
+    thread: JoinHandle<(Simulation, Timings)>,
+}
+
+impl Runner {
+    /// Starts the thread, paused.
+    pub fn start(scene: Arc<Scene>, simulation: Simulation) -> std::io::Result<Self> {
+        let (requests, inbox) = mpsc::channel();
+        let worker = Worker::new(scene, simulation);
+        let news = worker.mailbox();
+        let last_word = LastWord(news.clone());
+        let thread = thread::Builder::new().name("simulation".into()).spawn(move || {
+            let _last_word = last_word;
+            worker.run(&inbox)
+        })?;
+        Ok(Self { remote: Remote { requests, news }, thread })
+    }
+
+    /// A handle for requests and news.
+    pub fn remote(&self) -> Remote {
+        self.remote.clone()
+    }
+
+    /// Ends the thread after the step in progress, and gives the present run with the time of each of its steps.
+    /// None if the thread panicked.
+    pub fn finish(self) -> Option<(Simulation, Timings)> {
+        self.remote.send(Request::Finish);
+        self.thread.join().ok()
+    }
+}

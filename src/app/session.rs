@@ -1,0 +1,175 @@
+//! What the window knows of the simulation, and its only way to act on it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy::prelude::*;
+use kerf_sim::Command;
+
+use super::history::History;
+use super::library::Library;
+use super::runner::{Remote, Request, Status};
+use super::view::{Extent, Readiness};
+
+/// The choices of simulated seconds for each real one, fastest first.
+pub const SPEEDS: [f64; 5] = [1.0, 0.5, 0.25, 0.1, 0.02];
+
+#[derive(Resource)]
+pub struct Session {
+    remote: Remote,
+    /// The latest frames, fixed for the length of one drawn frame.
+    pub status: Status,
+    /// The size of the running scene.
+    pub extent: Extent,
+    pub history: History,
+    pub library: Library,
+    /// The last request that failed, until it is dismissed.
+    pub error: Option<Failure>,
+    /// How many of the frame's warnings have been dismissed.
+    warnings_dismissed: usize,
+    paused: bool,
+    speed: usize,
+    contacts: bool,
+}
+
+/// Something that went wrong while the scene ran on.
+pub struct Failure {
+    pub heading: &'static str,
+    pub detail: String,
+}
+
+/// Sent when a scene begins to run, the first one too. A reset does not count.
+#[derive(Message)]
+pub struct SceneOpened;
+
+impl Session {
+    /// Takes charge of a runner that has just been started. Its clock waits for [`start_clock_once_drawn`].
+    pub fn new(remote: Remote, library: Library, paused: bool) -> Self {
+        let status = remote.collect().status;
+        Self {
+            remote,
+            extent: Extent::of(&status.scene),
+            status,
+            history: History::default(),
+            library,
+            error: None,
+            warnings_dismissed: 0,
+            paused,
+            speed: 0,
+            contacts: false,
+        }
+    }
+
+    pub fn paused(&self) -> bool {
+        self.paused
+    }
+
+    pub fn set_paused(&mut self, paused: bool) {
+        self.paused = paused;
+        self.remote.send(Request::Pause(paused));
+    }
+
+    /// Pauses, and takes this many steps.
+    pub fn advance(&mut self, steps: u64) {
+        self.paused = true;
+        self.remote.send(Request::Advance(steps));
+    }
+
+    pub fn reset(&self) {
+        self.remote.send(Request::Reset);
+    }
+
+    /// An index into [`SPEEDS`].
+    pub fn speed(&self) -> usize {
+        self.speed
+    }
+
+    pub fn set_speed(&mut self, index: usize) {
+        self.speed = index.min(SPEEDS.len() - 1);
+        self.remote.send(Request::Speed(SPEEDS[self.speed]));
+    }
+
+    pub fn set_threads(&self, threads: usize) {
+        self.remote.send(Request::Threads(threads));
+    }
+
+    pub fn set_simd(&self, simd: kerf_lanes::Simd) {
+        self.remote.send(Request::Simd(simd));
+    }
+
+    /// Sets whether frames carry contact points, which cost time to copy.
+    pub fn want_contacts(&mut self, wanted: bool) {
+        if std::mem::replace(&mut self.contacts, wanted) != wanted {
+            self.remote.send(Request::Contacts(wanted));
+        }
+    }
+
+    /// Sends commands that the user took `over` this long to make.
+    pub fn command(&self, commands: Vec<Command>, over: Duration) {
+        if !commands.is_empty() {
+            self.remote.send(Request::Commands { run: self.status.run, commands, over });
+        }
+    }
+
+    /// Starts to load an entry of the library. The running scene goes on until that has worked.
+    pub fn open(&mut self, entry: usize) {
+        self.library.load(entry, self.status.threads, self.status.simd);
+    }
+
+    /// Puts away the error if there is one, and otherwise the warnings so far.
+    pub fn dismiss_notice(&mut self) {
+        if self.error.take().is_none() {
+            self.warnings_dismissed = self.status.frame.warnings.len();
+        }
+    }
+
+    /// The warnings that have not been dismissed.
+    pub fn warnings(&self) -> &[String] {
+        self.status.frame.warnings.get(self.warnings_dismissed..).unwrap_or_default()
+    }
+}
+
+/// Takes in what the loader and the simulation have done since the last drawn frame.
+pub fn catch_up(
+    mut session: ResMut<Session>,
+    mut opened: MessageWriter<SceneOpened>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    match session.library.poll() {
+        Some(Ok((scene, simulation))) => {
+            session.error = None;
+            session.remote.send(Request::Replace(scene, simulation));
+        }
+        Some(Err(detail)) => session.error = Some(Failure { heading: "The scene could not be opened", detail }),
+        None => {}
+    }
+
+    let mut news = session.remote.collect();
+    if news.ended {
+        exit.write(AppExit::error());
+    }
+    if let Some(detail) = news.errors.pop() {
+        session.error = Some(Failure { heading: "The switch could not be made", detail });
+    }
+    if news.status.run != session.status.run {
+        session.history = History::default();
+        session.warnings_dismissed = session.warnings_dismissed.min(news.status.scene.warnings.len());
+    }
+    if !Arc::ptr_eq(&news.status.scene, &session.status.scene) {
+        session.extent = Extent::of(&news.status.scene);
+        session.warnings_dismissed = 0;
+        opened.write(SceneOpened);
+    }
+    session.history.extend(news.samples);
+    session.status = news.status;
+}
+
+/// Holds the clock until the shaders have compiled, so that nobody misses the scene's opening.
+pub fn start_clock_once_drawn(readiness: Res<Readiness>, session: Res<Session>, mut done: Local<bool>) {
+    if !*done && readiness.is_drawn() {
+        *done = true;
+        if !session.paused {
+            session.remote.send(Request::Pause(false));
+        }
+    }
+}

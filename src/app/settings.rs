@@ -1,0 +1,93 @@
+//! What the user has chosen in the window. Panels and keys both change these; none of them reaches the physics.
+
+use bevy::prelude::*;
+
+use super::Quality;
+
+#[derive(Resource)]
+pub struct Settings {
+    pub tool: Tool,
+    pub quality: Quality,
+    pub help: bool,
+    pub panels: bool,
+    overlays: [bool; Overlay::ALL.len()],
+}
+
+impl Settings {
+    pub fn new(quality: Quality) -> Self {
+        Self { tool: Tool::Grab, quality, help: false, panels: true, overlays: Default::default() }
+    }
+
+    pub fn shows(&self, overlay: Overlay) -> bool {
+        self.overlays[overlay as usize]
+    }
+
+    pub fn toggle(&mut self, overlay: Overlay) {
+        self.overlays[overlay as usize] ^= true;
+    }
+}
+
+/// What the left mouse button does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Grab,
+    Shoot,
+    Spawn,
+    Delete,
+}
+
+impl Tool {
+    pub const ALL: [Self; 4] = [Self::Grab, Self::Shoot, Self::Spawn, Self::Delete];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Grab => "Grab",
+            Self::Shoot => "Shoot",
+            Self::Spawn => "Spawn",
+            Self::Delete => "Delete",
+        }
+    }
+
+    pub fn hint(self) -> &'static str {
+        match self {
+            Self::Grab => "Drag a body to move it, and let go on the move to throw it.",
+            Self::Shoot => "Click to shoot a body from the camera at that spot.",
+            Self::Spawn => "Click to drop a new body on that spot.",
+            Self::Delete => "Click a body to delete it.",
+        }
+    }
+}
+
+/// Something of the engine's inner state, drawn over the scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overlay {
+    Contacts,
+    Hulls,
+    Bounds,
+    Sleep,
+    SolverColors,
+}
+
+impl Overlay {
+    pub const ALL: [Self; 5] = [Self::Contacts, Self::Hulls, Self::Bounds, Self::Sleep, Self::SolverColors];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Contacts => "Contacts and normals",
+            Self::Hulls => "Hulls",
+            Self::Bounds => "Bounds",
+            Self::Sleep => "Sleep",
+            Self::SolverColors => "Solver colours",
+        }
+    }
+
+    pub fn hint(self) -> &'static str {
+        match self {
+            Self::Contacts => "Each contact point of an awake body, with its normal.",
+            Self::Hulls => "The edges of the shapes that collide.",
+            Self::Bounds => "Each body's box in the broad phase, with room for its motion.",
+            Self::Sleep => "Which bodies are at rest and cost no time.",
+            Self::SolverColors => "Contacts of one colour share no moving body, so they are solved together.",
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The three-dimensional picture: bodies, camera, light and overlays, all drawn from the session's frames.
+
+mod bodies;
+mod camera;
+mod extent;
+mod links;
+mod model;
+mod orbit;
+mod outline;
+mod overlays;
+mod paint;
+mod readiness;
+mod sky;
+mod surface;
+
+use bevy::prelude::*;
+
+use super::Stage;
+pub use bodies::{Bodies, Hit};
+pub use extent::Extent;
+pub use orbit::{Orbit, Ray};
+pub use overlays::{Coverage, PRESSING, SEPARATE, UNCOLORED, solver_color};
+pub use paint::Activity;
+pub use readiness::Readiness;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Bodies>()
+        .init_resource::<Orbit>()
+        .init_resource::<paint::Paints>()
+        .add_plugins((readiness::plugin, overlays::plugin, links::plugin))
+        .add_systems(Startup, (camera::spawn, sky::spawn).chain())
+        .add_systems(
+            Update,
+            (
+                camera::frame_new_scene,
+                bodies::follow_frames,
+                (camera::follow_orbit, camera::apply_quality, sky::fit_shadows, overlays::draw, links::draw),
+            )
+                .chain()
+                .in_set(Stage::Draw),
+        );
+}
