@@ -1,2 +1,5 @@
-//! Kerf.
-fn main(){}
+//! The `kerf` command.
+
+fn main() -> std::process::ExitCode {
+    kerf::main()
+}

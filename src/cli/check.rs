@@ -1,0 +1,36 @@
+//! `kerf check`: loads scenes without running them.
+
+use std::path::PathBuf;
+
+use super::output::{self, counted};
+use crate::{Error, catalog};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Scene files, mesh files or built-in scenes' names
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Error> {
+    let mut failed = 0;
+    for file in &arguments.files {
+        match catalog::open(file, &[]) {
+            Ok(scene) => {
+                output::warnings(&scene.warnings);
+                let (bodies, joints) =
+                    (counted(scene.bodies.len(), "body", "bodies"), counted(scene.joints.len(), "joint", "joints"));
+                output::print(&format!("{}: ok, {bodies}, {joints}", file.display()))?;
+            }
+            Err(error) if arguments.files.len() == 1 => return Err(error),
+            Err(error) => {
+                output::error(&error);
+                failed += 1;
+            }
+        }
+    }
+    match failed {
+        0 => Ok(()),
+        _ => Err(Error::new(format!("{failed} of {} files did not pass", arguments.files.len()))),
+    }
+}

@@ -1,0 +1,65 @@
+//! The command line. Data goes to stdout and messages to stderr. The exit status is 0 for success, 1 for bad input or
+//! a failed run, and 2 for bad usage.
+
+mod check;
+mod options;
+mod output;
+mod run;
+mod sandbox;
+mod summary;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::{Error, catalog};
+
+/// A real-time physics sandbox. With no command, it opens SCENE in a window.
+#[derive(Parser)]
+#[command(name = "kerf", version, args_conflicts_with_subcommands = true)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    sandbox: sandbox::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Simulate a scene with no window, and print a summary
+    Run(run::Arguments),
+    /// Check scenes and the files that they name, and report every error
+    Check(check::Arguments),
+    /// List the built-in scenes
+    Scenes,
+    /// Print the JSON Schema of scene files
+    Schema,
+}
+
+/// Runs the `kerf` command with this process's arguments.
+pub fn main() -> ExitCode {
+    let CommandLine { command, sandbox } = CommandLine::parse();
+    let outcome = match command {
+        None => sandbox::run(sandbox),
+        Some(Command::Run(arguments)) => run::run(&arguments),
+        Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Scenes) => list_scenes(),
+        Some(Command::Schema) => output::print(&format!("{:#}", kerf_scene::schema())),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::error(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn list_scenes() -> Result<(), Error> {
+    let scenes = catalog::built_in();
+    let width = scenes.iter().map(|scene| scene.name.len()).max().unwrap_or(0);
+    scenes.iter().try_for_each(|scene| {
+        let about = if scene.description.is_empty() { &scene.title } else { &scene.description };
+        output::print(&format!("{:width$}  {}", scene.name, about.split_whitespace().collect::<Vec<_>>().join(" ")))
+    })
+}

@@ -1,0 +1,129 @@
+//! What a caller can do to a running simulation, and its translation into the engine's commands.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec4};
+use kerf_geometry::Pose;
+use kerf_scene::{Material, Motion};
+use kerf_sim::{BodyFrame, Frame};
+
+use crate::input::{finite, suggestion};
+use crate::{Error, Shape};
+
+/// An action for the next step to apply. Points and vectors are in world space.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Command {
+    /// Takes hold of a dynamic body, and lets go of any other.
+    Grab {
+        /// Its name.
+        body: String,
+        /// Where to hold it.
+        point: [f32; 3],
+    },
+    /// Pulls the held point towards a place.
+    Drag {
+        /// Where the hand is now.
+        target: [f32; 3],
+    },
+    /// Lets go. The body keeps its velocity.
+    Release,
+    /// Adds a dynamic body.
+    Spawn(Spawn),
+    /// Takes a body and its joints out of the world.
+    Remove {
+        /// Its name.
+        body: String,
+    },
+    /// Strikes a dynamic body.
+    Impulse {
+        /// Its name.
+        body: String,
+        /// In N·s.
+        impulse: [f32; 3],
+        /// Where it is struck, or `None` for its centre of mass.
+        point: Option<[f32; 3]>,
+    },
+}
+
+/// A dynamic body to add. Make one with [`Spawn::new`], then set any other fields.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Spawn {
+    /// The body's `source`. Its name is this, made unique and safe as a file name.
+    pub name: String,
+    /// Its shape.
+    pub shape: Shape,
+    /// Where the shape's origin goes.
+    pub position: [f32; 3],
+    /// A quaternion, `[x, y, z, w]`.
+    pub rotation: [f32; 4],
+    /// In m/s.
+    pub velocity: [f32; 3],
+    /// One of the scene's materials or a built-in one, or `None` for the default.
+    pub material: Option<String>,
+}
+
+impl Spawn {
+    /// A body at rest, unrotated, of the default material.
+    pub fn new(name: impl Into<String>, shape: Shape, position: [f32; 3]) -> Self {
+        Self { name: name.into(), shape, position, rotation: Quat::IDENTITY.into(), velocity: [0.0; 3], material: None }
+    }
+}
+
+impl Command {
+    /// The engine's command, with names looked up in `frame` and every number checked.
+    pub(crate) fn resolve(self, frame: &Frame, materials: &[Arc<Material>]) -> Result<kerf_sim::Command, Error> {
+        Ok(match self {
+            Self::Grab { body, point } => {
+                let body = dynamic_body(frame, &body)?;
+                let local_point = body.pose.inverse_transform_point(finite("a point", point)?);
+                kerf_sim::Command::Grab { body: body.id, local_point }
+            }
+            Self::Drag { target } => kerf_sim::Command::Drag { target: finite("a target", target)? },
+            Self::Release => kerf_sim::Command::Release,
+            Self::Spawn(spawn) => kerf_sim::Command::Spawn(kerf_sim::Spawn {
+                solid: Arc::new(spawn.shape.to_solid()?),
+                material: spawn.material.map_or_else(|| Ok(Arc::default()), |name| material(materials, &name))?,
+                pose: pose(spawn.position, spawn.rotation)?,
+                velocity: finite("a velocity", spawn.velocity)?,
+                name: spawn.name,
+            }),
+            Self::Remove { body } => kerf_sim::Command::Remove { body: any_body(frame, &body)?.id },
+            Self::Impulse { body, impulse, point } => kerf_sim::Command::Impulse {
+                body: dynamic_body(frame, &body)?.id,
+                impulse: finite("an impulse", impulse)?,
+                point: point.map(|point| finite("a point", point)).transpose()?,
+            },
+        })
+    }
+}
+
+pub(crate) fn pose(position: [f32; 3], rotation: [f32; 4]) -> Result<Pose, Error> {
+    let unit = Vec4::from(rotation).try_normalize();
+    let unit =
+        unit.ok_or_else(|| Error::new(format!("a rotation must be finite and not zero, but is {rotation:?}")))?;
+    Ok(Pose::new(finite("a position", position)?, Quat::from_vec4(unit)))
+}
+
+fn any_body<'a>(frame: &'a Frame, name: &str) -> Result<&'a BodyFrame, Error> {
+    frame.bodies.iter().find(|body| body.info.name == name).ok_or_else(|| {
+        let hint = suggestion(name, frame.bodies.iter().map(|body| body.info.name.as_str()));
+        Error::new(format!("there is no body `{name}`{hint}"))
+    })
+}
+
+fn dynamic_body<'a>(frame: &'a Frame, name: &str) -> Result<&'a BodyFrame, Error> {
+    let body = any_body(frame, name)?;
+    match body.info.motion {
+        Motion::Dynamic => Ok(body),
+        other => Err(Error::new(format!("`{name}` is {}, and only a dynamic body can be moved", other.name()))),
+    }
+}
+
+fn material(materials: &[Arc<Material>], name: &str) -> Result<Arc<Material>, Error> {
+    materials.iter().rfind(|material| material.name == name).cloned().ok_or_else(|| {
+        let hint = suggestion(name, materials.iter().map(|material| material.name.as_str()));
+        Error::new(format!("unknown material `{name}`{hint}"))
+    })
+}

@@ -1,0 +1,81 @@
+//! The record of a run that `--report` writes.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::Path;
+
+use kerf_sim::{Phase, StepTimes};
+use serde::Serialize;
+
+use crate::{Body, Error, files};
+
+/// The wall time of every step so far.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Timings {
+    steps: Vec<StepTimes>,
+}
+
+impl Timings {
+    pub(crate) fn record(&mut self, times: &StepTimes) {
+        self.steps.push(*times);
+    }
+}
+
+/// What ran, how long it took, and how it ended. The fields are those of the JSON.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// Steps taken.
+    pub steps: u64,
+    /// Simulated seconds.
+    pub time: f64,
+    /// The number of threads at the end.
+    pub threads: usize,
+    /// The SIMD level at the end.
+    pub simd: String,
+    /// Equal for equal simulations, whatever the threads and SIMD level.
+    pub state_hash: String,
+    /// The wall time of every step, in order.
+    pub step_ms: Vec<f64>,
+    /// The same for each phase of a step, by the phase's name.
+    pub phase_ms: BTreeMap<String, Vec<f64>>,
+    /// Every body at the end, static ones too.
+    pub bodies: Vec<Body>,
+    // Nothing in a scene makes dust, probes or crowds, but readers of the JSON can count on these fields.
+    dust_volume: f64,
+    probes: BTreeMap<String, Vec<f64>>,
+    crowds: [(); 0],
+    /// The scene's warnings, then the run's.
+    pub warnings: Vec<String>,
+}
+
+impl Report {
+    pub(crate) fn new(simulation: &kerf_sim::Simulation, timings: &Timings) -> Self {
+        let frame = simulation.frame();
+        let phase_ms = Phase::ALL.iter().enumerate().map(|(index, phase)| {
+            (phase.name().to_owned(), timings.steps.iter().map(|times| times.phase_ms[index]).collect())
+        });
+        Self {
+            steps: frame.step,
+            time: frame.time,
+            threads: simulation.threads(),
+            simd: simulation.simd().name().to_owned(),
+            state_hash: simulation.state_hash(),
+            step_ms: timings.steps.iter().map(|times| times.step_ms).collect(),
+            phase_ms: phase_ms.collect(),
+            bodies: frame.bodies.iter().map(Body::new).collect(),
+            dust_volume: 0.0,
+            probes: BTreeMap::new(),
+            crowds: [],
+            warnings: frame.warnings.to_vec(),
+        }
+    }
+
+    /// Writes it as JSON, whole or not at all. A number that is not finite becomes `null`.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        files::write(path.as_ref(), |out| {
+            serde_json::to_writer(&mut *out, self)?;
+            writeln!(out)
+        })
+    }
+}
