@@ -1,6 +1,7 @@
 //! The command line. Data goes to stdout and messages to stderr. The exit status is 0 for success, 1 for bad input or
 //! a failed run, and 2 for bad usage.
 
+mod bench;
 mod check;
 mod options;
 mod output;
@@ -30,6 +31,8 @@ enum Command {
     Run(run::Arguments),
     /// Check scenes and the files that they name, and report every error
     Check(check::Arguments),
+    /// Time each SIMD level and thread count against scalar
+    Bench(bench::Arguments),
     /// List the built-in scenes
     Scenes,
     /// Print the JSON Schema of scene files
@@ -43,6 +46,7 @@ pub fn main() -> ExitCode {
         None => sandbox::run(sandbox),
         Some(Command::Run(arguments)) => run::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Scenes) => list_scenes(),
         Some(Command::Schema) => output::print(&format!("{:#}", kerf_scene::schema())),
     };

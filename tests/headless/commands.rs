@@ -84,6 +84,16 @@ fn check_reports_on_every_file_in_one_go() {
 }
 
 #[test]
+fn bench_prints_a_column_for_each_simd_level() {
+    let folder = Folder::new();
+    for arguments in ["bench edge-pairs", "bench large-pyramid --steps 2 --threads 1,2"] {
+        let table = folder.kerf(arguments, 0).stdout;
+        assert!(kerf_lanes::Simd::supported().iter().all(|level| table.contains(level.name())), "{table}");
+    }
+    folder.refuses("bench pile", 2, "convex-pile");
+}
+
+#[test]
 fn the_schema_is_json() {
     let schema: serde_json::Value = serde_json::from_str(&Folder::new().kerf("schema", 0).stdout).unwrap();
     assert!(schema["properties"]["world"].is_object());
