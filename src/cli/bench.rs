@@ -1,0 +1,136 @@
+//! `kerf bench`: each SIMD level against scalar, on whole scenes and on the Separating Axis Test alone.
+
+use std::hint::black_box;
+use std::path::Path;
+use std::time::Instant;
+
+use clap::ValueEnum;
+use glam::Vec3;
+use kerf_geometry::{Convex, Pose, Random};
+use kerf_lanes::Simd;
+use kerf_rigid::kernels::HullPair;
+use kerf_sim::{MAX_THREADS, Simulation, default_threads};
+
+use super::output::print;
+use crate::{Error, catalog};
+
+/// Poses at which the two boulders are tested: too many for a branch predictor to learn.
+const POSES: usize = 2000;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The benchmark to run [default: all of them]
+    name: Option<Benchmark>,
+    /// Steps of each scene [default: 500 of the pile, 200 of the pyramid]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    steps: Option<u32>,
+    /// Thread counts, a row each [default: 1, 2, 4 and so on, up to one for each processor]
+    #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS as i64))]
+    threads: Vec<u16>,
+    /// Runs of each cell, taken in turn; the median is printed
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    runs: u16,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Benchmark {
+    /// The edge-pair kernel and the whole Separating Axis Test, on two boulders
+    EdgePairs,
+    /// 5,120 boulders of 32 points fall into a pile
+    ConvexPile,
+    /// 5,050 boxes stand in a pyramid and never sleep
+    LargePyramid,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Error> {
+    let chosen = arguments.name.as_ref().map_or(Benchmark::value_variants(), std::slice::from_ref);
+    chosen.iter().try_for_each(|benchmark| match benchmark {
+        Benchmark::EdgePairs => edge_pairs(arguments),
+        Benchmark::ConvexPile => whole_scene("convex-pile", 500, arguments),
+        Benchmark::LargePyramid => whole_scene("large-pyramid", 200, arguments),
+    })
+}
+
+fn whole_scene(name: &str, usual_steps: u32, arguments: &Arguments) -> Result<(), Error> {
+    let scene = catalog::open(Path::new(name), &[])?;
+    let steps = arguments.steps.unwrap_or(usual_steps);
+    let mut thread_counts: Vec<usize> = arguments.threads.iter().map(|&count| count.into()).collect();
+    if thread_counts.is_empty() {
+        let doubled = |&count: &usize| (count < default_threads()).then(|| (2 * count).min(default_threads()));
+        thread_counts.extend(std::iter::successors(Some(1), doubled));
+    }
+
+    print_heading(&format!("{name}: milliseconds for {steps} steps, and speed over scalar"), "threads")?;
+    let mut hashes = Vec::new();
+    for threads in thread_counts {
+        print_row(&threads.to_string(), arguments.runs, |simd| {
+            let mut simulation =
+                Simulation::new(&scene, threads, simd).map_err(|error| Error::new(error.to_string()))?;
+            let milliseconds = (0..steps).map(|_| simulation.step().step_ms).sum();
+            hashes.push(simulation.state_hash());
+            Ok(milliseconds)
+        })?;
+    }
+    hashes.dedup();
+    match hashes.as_slice() {
+        [hash] => print(&format!("\nEvery run ended in state {hash}.\n")),
+        _ => Err(Error::new(format!("the runs of {name} ended in different states: {}", hashes.join(", ")))),
+    }
+}
+
+fn edge_pairs(arguments: &Arguments) -> Result<(), Error> {
+    let scene = catalog::open(Path::new("convex-pile"), &[])?;
+    let Some(Convex::Hull(boulder)) = scene.bodies.last().and_then(|body| Some(&body.solid.parts.first()?.convex))
+    else {
+        return Err(Error::new("the convex pile has no boulder".to_owned()));
+    };
+    let mut pair = HullPair::new(boulder.clone(), boulder.clone());
+    let mut random = Random::new(0);
+    let poses: Vec<Pose> = (0..POSES).map(|_| touching_pose(&mut pair, &mut random)).collect();
+    let time_each = |test: &mut dyn FnMut(&Pose) -> Option<Vec3>| {
+        let start = Instant::now();
+        poses.iter().for_each(|pose| _ = black_box(test(pose)));
+        Ok(start.elapsed().as_secs_f64() * 1.0e9 / POSES as f64)
+    };
+
+    print_heading("edge-pairs: nanoseconds for two touching boulders, and speed over scalar", "test")?;
+    let label = format!("edge-pair kernel, all {} pairs", boulder.edges().len().pow(2));
+    print_row(&label, arguments.runs, |simd| time_each(&mut |pose| pair.best_edge_axis(pose, simd)))?;
+    print_row("whole test, pruned", arguments.runs, |simd| time_each(&mut |pose| Some(pair.separation(pose, simd).0)))?;
+    print("")
+}
+
+/// A random pose at which the hulls just touch, as they do in a pile.
+fn touching_pose(pair: &mut HullPair, random: &mut Random) -> Pose {
+    let mut pose = Pose::new(random.unit_vector(), random.rotation());
+    for _ in 0..8 {
+        let (normal, separation) = pair.separation(&pose, Simd::Scalar);
+        pose.position -= normal * separation;
+    }
+    pose
+}
+
+fn print_heading(title: &str, first_column: &str) -> Result<(), Error> {
+    let levels = Simd::supported();
+    let names: String = levels.iter().map(|level| format!(" {level:>14} |")).collect();
+    let rules = " -------------: |".repeat(levels.len());
+    print(&format!("{title}\n\n| {first_column:32} |{names}\n| {:-<32} |{rules}", ""))
+}
+
+/// The levels take turns, so that a machine whose speed drifts favours none of them.
+fn print_row(label: &str, runs: u16, mut measure: impl FnMut(Simd) -> Result<f64, Error>) -> Result<(), Error> {
+    let levels = Simd::supported();
+    let mut times = vec![Vec::new(); levels.len()];
+    for _ in 0..runs {
+        for (&level, times) in levels.iter().zip(&mut times) {
+            times.push(measure(level)?);
+        }
+    }
+    let median = |mut times: Vec<f64>| {
+        times.sort_by(f64::total_cmp);
+        times[(times.len() - 1) / 2].midpoint(times[times.len() / 2])
+    };
+    let medians: Vec<f64> = times.into_iter().map(median).collect();
+    let cell = |time: &f64| format!(" {:>14} |", format!("{time:.0} ({:.1}×)", medians[0] / time));
+    print(&format!("| {label:32} |{}", medians.iter().map(cell).collect::<String>()))
+}
