@@ -119,12 +119,12 @@ fn input_that_arrives_all_at_once_is_obeyed_except_over_a_panel() {
     kerf.wait_for("the blue cube has gone", |screen| {
         (screen.find(Hue::Blue).is_none() && screen.has_side_panel()).then_some(())
     });
-    kerf.wait_for("the red cube has moved", |screen| screen.find(Hue::Red).filter(|red| red.0 < x - 20));
     kerf.signal("TERM");
     succeed(kerf);
 
     let report = desktop.report();
-    assert!(position(&report, "red").x < -0.2, "red is at {}", position(&report, "red"));
+    // How far it goes depends on the length of the frame. Lost, it would be at 0; still held, it would be on the right.
+    assert!(position(&report, "red").x < -0.01, "red is at {}", position(&report, "red"));
     assert_eq!(["sphere", "blue", "green"].map(|source| bodies(&report, source).len()), [1, 0, 1]);
 }
 

@@ -83,6 +83,15 @@ pub fn display_available() -> bool {
     cfg!(any(target_os = "macos", windows)) || env::var_os("DISPLAY").is_some_and(|display| !display.is_empty())
 }
 
+/// Call before starting any thread. Mesa's layer for ordering GPUs tries Wayland, and where there is no desktop session
+/// it prints an error that looks like ours. wgpu chooses its own GPU, so the layer is not needed.
+pub fn quieten_drivers() {
+    if cfg!(target_os = "linux") && env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: no other thread is at work yet, so none is reading the environment.
+        unsafe { env::set_var("NODEVICE_SELECT", "1") };
+    }
+}
+
 fn on_display() -> String {
     env::var("DISPLAY").map(|display| format!(" on DISPLAY={display}")).unwrap_or_default()
 }

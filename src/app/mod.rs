@@ -76,6 +76,7 @@ enum Stage {
 pub fn run(options: Options) -> Result<(), String> {
     let Options { scene_argument, overrides, scene, threads, simd, size, quality, screenshot, steps, paused, report } =
         options;
+    launch::quieten_drivers();
     let simulation = Simulation::new(&scene, threads, simd).map_err(|error| error.to_string())?;
     let library = Library::new(&scene_argument, &overrides, &scene);
     let runner = Runner::start(Arc::new(scene), simulation)

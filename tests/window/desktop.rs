@@ -14,7 +14,7 @@ use crate::picture::Picture;
 pub const SIZE: (usize, usize) = (800, 600);
 
 /// Only a hang takes this long. Nothing is timed: every wait ends as soon as its condition holds.
-const PATIENCE: Duration = Duration::from_secs(300);
+const PATIENCE: Duration = Duration::from_secs(180);
 
 /// A software renderer uses every core, so the tests take turns.
 static TURN: Mutex<()> = Mutex::new(());
@@ -80,6 +80,7 @@ impl Desktop {
             .env("WINIT_X11_SCALE_FACTOR", "1")
             .env_remove("RUST_LOG")
             .envs(environment.iter().copied())
+            .stdout(Stdio::null())
             .stderr(File::create(self.folder.join("stderr")).unwrap())
             .spawn();
         Kerf { desktop: self, process: Process(process.unwrap()) }

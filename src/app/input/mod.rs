@@ -8,7 +8,7 @@ mod keys;
 mod stock;
 
 use std::collections::HashSet;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bevy::ecs::system::SystemParam;
 use bevy::input::keyboard::KeyboardInput;
@@ -31,6 +31,9 @@ const SMOOTH_FRAME: Duration = Duration::from_millis(35);
 
 /// Nor are they played out over longer than this, however long the window stood still.
 const LONGEST_PLAYBACK: Duration = Duration::from_secs(1);
+
+/// The most flying that one frame may do, so that a slow one does not lose the scene.
+const LONGEST_FLIGHT: Duration = Duration::from_millis(250);
 
 /// Flying speed, in distances to the focus each second, and what Shift multiplies it by.
 const FLIGHT_SPEED: f32 = 0.6;
@@ -72,17 +75,20 @@ struct Controls<'w, 's> {
     pointer_left: Local<'s, bool>,
 }
 
-fn read_events(mut events: MessageReader<WindowEvent>, mut controls: Controls, time: Res<Time<Real>>) {
+fn read_events(mut events: MessageReader<WindowEvent>, mut controls: Controls, mut last_read: Local<Option<Instant>>) {
+    // Bevy's own frame time comes back from the renderer a frame or two late, so it is not the time of these events.
+    let now = Instant::now();
+    let elapsed = last_read.replace(now).map_or(Duration::ZERO, |before| now - before);
     for event in events.read() {
         controls.take(event);
     }
-    controls.fly(time.delta_secs().min(0.25));
+    controls.fly(elapsed.min(LONGEST_FLIGHT).as_secs_f32());
 
     let over_view = controls.hand.is_idle() && controls.pointer_is_over_view();
     let Controls { hand, orbit, bodies, session, .. } = &mut controls;
     hand.pull(orbit);
     hand.hovered = over_view.then(|| bodies.pick(orbit.ray_through(hand.position))).flatten();
-    session.command(hand.take_commands(), time.delta().saturating_sub(SMOOTH_FRAME).min(LONGEST_PLAYBACK));
+    session.command(hand.take_commands(), elapsed.saturating_sub(SMOOTH_FRAME).min(LONGEST_PLAYBACK));
 }
 
 impl Controls<'_, '_> {

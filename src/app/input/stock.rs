@@ -82,7 +82,8 @@ impl Stock {
         let named = |name: &str| materials.iter().find(|material| material.name == name);
         let chosen = self.made.as_ref().and_then(|_| named(&self.material.name));
         self.material = chosen.or_else(|| named("stone")).cloned().unwrap_or_default();
-        self.size = body_size;
+        // Two digits, since this is a figure to read and to adjust.
+        self.size = format!("{body_size:.1e}").parse().unwrap_or(body_size);
     }
 
     /// A body at rest a little above what the ray hit, or `fallback` metres along it if it hit nothing.

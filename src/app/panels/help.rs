@@ -56,7 +56,7 @@ pub fn show(context: &Context) -> bool {
     let room = context.content_rect().size() - egui::vec2(60.0, 110.0);
     let modal =
         Modal::new("help".into()).frame(Frame::popup(&context.global_style()).inner_margin(18)).show(context, |ui| {
-            ui.set_width(room.x.clamp(100.0, 700.0));
+            ui.set_width(room.x.clamp(100.0, 650.0));
             let heading = ui.horizontal(|ui| {
                 ui.label(RichText::new("Controls").size(18.0).color(theme::BRIGHT));
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Close").clicked()).inner

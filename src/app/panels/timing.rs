@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align2, Color32, Rect, Sense, TextStyle, Ui, Vec2b, pos2, vec2};
 use egui_plot::{FilledArea, Plot, VLine};
-use kerf_sim::Phase;
+use kerf_sim::{Phase, StepTimes};
 
 use super::{Desk, theme, units};
 use crate::app::history::{History, Spread};
@@ -17,7 +17,7 @@ const COLORS: [Color32; 6] = [
     Color32::from_rgb(213, 94, 0),
 ];
 
-const PLOT_HEIGHT: f32 = 128.0;
+const PLOT_HEIGHT: f32 = 116.0;
 const COLUMN_WIDTH: f32 = 50.0;
 
 /// The plot is at least this many steps wide, so that the first few are not stretched across it.
@@ -28,9 +28,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     plot(ui, history);
     ui.spacing_mut().item_spacing.y = 0.0;
     table_row(ui, None, "Time in ms", ["Mean", "p99", "Worst"].map(String::from), theme::FAINT);
-    for (index, phase) in Phase::ALL.into_iter().enumerate() {
-        let figures = figures(history.spread(|times| times.phase_ms[index]));
-        table_row(ui, Some(color(index)), phase.name(), figures, ui.visuals().text_color());
+    for layer in Layer::all() {
+        let figures = figures(history.spread(|times| layer.time(times)));
+        table_row(ui, Some(layer.color()), layer.name(), figures, ui.visuals().text_color());
     }
     table_row(ui, None, "Whole step", figures(history.spread(|times| times.step_ms)), theme::BRIGHT);
     ui.add_space(2.0);
@@ -41,8 +41,39 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     }));
 }
 
-fn color(phase: usize) -> Color32 {
-    COLORS[phase % COLORS.len()]
+/// A band of the plot. Together they make up the whole step.
+#[derive(Clone, Copy)]
+enum Layer {
+    Phase(Phase),
+    /// What lies between the phases, which is mostly waiting for threads to wake.
+    Waiting,
+}
+
+impl Layer {
+    fn all() -> impl Iterator<Item = Self> {
+        Phase::ALL.map(Self::Phase).into_iter().chain([Self::Waiting])
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Phase(phase) => phase.name(),
+            Self::Waiting => "Waiting",
+        }
+    }
+
+    fn color(self) -> Color32 {
+        match self {
+            Self::Phase(phase) => COLORS[phase as usize % COLORS.len()],
+            Self::Waiting => Color32::from_rgb(88, 96, 110),
+        }
+    }
+
+    fn time(self, times: &StepTimes) -> f64 {
+        match self {
+            Self::Phase(phase) => times.phase_ms[phase as usize],
+            Self::Waiting => (times.step_ms - times.phase_ms.iter().sum::<f64>()).max(0.0),
+        }
+    }
 }
 
 fn plot(ui: &mut Ui, history: &History) {
@@ -69,11 +100,11 @@ fn plot(ui: &mut Ui, history: &History) {
         plot.set_plot_bounds_x(first..=last.max(first + FEWEST_STEPS));
         plot.set_plot_bounds_y(0.0..=top);
         let mut floor = vec![0.0; steps.len()];
-        for (index, phase) in Phase::ALL.into_iter().enumerate().filter(|_| steps.len() > 1) {
+        for layer in Layer::all().filter(|_| steps.len() > 1) {
             let ceiling: Vec<f64> =
-                samples.iter().zip(&floor).map(|(sample, below)| below + sample.times.phase_ms[index]).collect();
+                samples.iter().zip(&floor).map(|(sample, below)| below + layer.time(&sample.times)).collect();
             plot.add(
-                FilledArea::new(phase.name(), &steps, &floor, &ceiling).fill_color(color(index)).allow_hover(false),
+                FilledArea::new(layer.name(), &steps, &floor, &ceiling).fill_color(layer.color()).allow_hover(false),
             );
             floor = ceiling;
         }

@@ -13,10 +13,16 @@ use kerf_sim::Command;
 pub struct Queue(VecDeque<(Instant, Command)>);
 
 impl Queue {
-    /// Adds commands, the first due `now` and the rest spread evenly `over` what follows.
+    /// Adds commands, the first due `now` and the rest spread `over` what follows. The time is shared among
+    /// those that need it: pulls, to take effect, and new bodies, to get out of the next one's way.
     pub fn add(&mut self, commands: Vec<Command>, now: Instant, over: Duration) {
-        let gap = over / commands.len().max(1) as u32;
-        self.0.extend(commands.into_iter().zip(0..).map(|(command, index)| (now + gap * index, command)));
+        let takes_time = |command: &Command| matches!(command, Command::Drag { .. } | Command::Spawn(_));
+        let gap = over / commands.iter().filter(|command| takes_time(command)).count().max(1) as u32;
+        let mut due = now;
+        for command in commands {
+            let next = if takes_time(&command) { due + gap } else { due };
+            self.0.push_back((std::mem::replace(&mut due, next), command));
+        }
     }
 
     /// The commands for a step that starts `now`. The hand pulls for at least one step before it lets go.
@@ -52,7 +58,7 @@ mod tests {
     #[test]
     fn a_gesture_is_played_out_over_its_frame() {
         let (start, mut queue) = (Instant::now(), Queue::default());
-        queue.add(gesture(), start, Duration::from_millis(400));
+        queue.add(gesture(), start, Duration::from_millis(300));
         let counts = [0, 50, 250, 299, 300].map(|ms| queue.take_due(start + Duration::from_millis(ms)).len());
         assert_eq!(counts, [1, 0, 2, 0, 1]);
     }

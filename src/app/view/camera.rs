@@ -18,7 +18,8 @@ const NEAR: f32 = 0.02;
 pub fn spawn(mut commands: Commands, mut clusters: ResMut<GlobalClusterSettings>) {
     // The sun is the only light, so there is nothing to sort into clusters.
     clusters.gpu_clustering = None;
-    commands.spawn((Camera3d::default(), Tonemapping::KhronosPbrNeutral, ClusterConfig::Single));
+    // The light is too even to need tone mapping, which would shift the colours that a scene asks for.
+    commands.spawn((Camera3d::default(), Tonemapping::None, ClusterConfig::Single));
 }
 
 pub fn frame_new_scene(

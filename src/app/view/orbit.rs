@@ -7,8 +7,9 @@ use kerf_scene::Camera;
 
 use super::extent::{Extent, corners};
 
-/// The angle that the view's shorter side spans, in radians.
-const FIELD_OF_VIEW: f32 = 0.8;
+/// The tangents of half the angles that the view spans at least, across and up: 63° by 45°. A window of another
+/// shape shows more in one direction, so that panels never crop what a scene's camera was set to show.
+const LEAST_SPAN: Vec2 = Vec2::new(0.61, 0.414);
 
 /// Radians for each logical pixel of a drag: a drag across the window is about one turn.
 const TURN_RATE: f32 = 0.005;
@@ -60,11 +61,10 @@ impl Orbit {
             return;
         }
         (self.focus, self.yaw, self.pitch) = (extent.subject.center(), AUTOMATIC_YAW, AUTOMATIC_PITCH);
-        let slope = FILL * (FIELD_OF_VIEW / 2.0).tan();
         // Half a body of room all round, so that a lone body is seen in its surroundings.
         self.distance = corners(&extent.subject.expanded(extent.body_size / 2.0))
             .map(|corner| self.rotation().inverse() * (corner - self.focus))
-            .map(|corner| corner.z + corner.xy().abs().max_element() / slope)
+            .map(|corner| corner.z + (corner.xy().abs() / (FILL * LEAST_SPAN)).max_element())
             .into_iter()
             .fold(0.0, f32::max);
     }
@@ -83,7 +83,7 @@ impl Orbit {
 
     /// Metres across one logical pixel, for each metre of depth.
     pub fn pixel_size(&self) -> f32 {
-        2.0 * (FIELD_OF_VIEW / 2.0).tan() / self.area.size().min_element()
+        (LEAST_SPAN / self.area.half_size()).max_element()
     }
 
     /// The angle from the bottom of the view to its top.
@@ -169,7 +169,7 @@ mod tests {
             let drawn = corners(&extent.subject).map(|corner| project(&orbit, corner));
             assert!(drawn.iter().all(|&pixel| orbit.area.contains(pixel)));
             let reach = drawn.map(|pixel| (pixel - orbit.area.center()).abs().max_element());
-            assert!(reach.iter().any(|&reach| reach > orbit.area.half_size().min_element() / 2.0));
+            assert!(reach.iter().any(|&reach| reach > orbit.area.half_size().min_element() / 3.0));
         }
     }
 

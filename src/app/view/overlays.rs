@@ -15,7 +15,7 @@ pub const SEPARATE: Srgba = Srgba::rgb(1.0, 0.86, 0.25);
 /// A contact that no solver colour had room for.
 pub const UNCOLORED: Srgba = Srgba::WHITE;
 
-const HULL: Srgba = Srgba::rgb(0.0, 0.95, 0.85);
+const HULL: Srgba = Srgba::rgb(0.0, 0.13, 0.22);
 const BOUNDS: Srgba = Srgba::rgb(0.85, 0.30, 0.95);
 
 /// The length of a normal, as a share of a body's size, and at most in logical pixels.
@@ -42,7 +42,7 @@ pub fn plugin(app: &mut App) {
     let config =
         |width, depth_bias| GizmoConfig { line: GizmoLineConfig { width, ..default() }, depth_bias, ..default() };
     app.init_resource::<Coverage>()
-        .insert_gizmo_config(Edges, config(1.5, -0.0005))
+        .insert_gizmo_config(Edges, config(1.2, -0.0005))
         .insert_gizmo_config(Marks, config(2.0, -1.0));
 }
 
