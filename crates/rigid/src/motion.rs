@@ -4,7 +4,7 @@ use glam::{Quat, Vec3, Vec3Swizzles};
 use kerf_geometry::{Pose, rotation_from_vector};
 
 use crate::body::{Body, drift};
-use crate::tolerance::{GUARDED_TRAVEL, MAX_PIECES, SLEEP_DRIFT, SLEEP_DRIFT_LIMIT, TURN_PER_PIECE};
+use crate::tolerance::{GUARDED_TRAVEL, MAX_PIECES, SLEEP_DRIFT, TURN_PER_PIECE};
 
 /// Fixed-point iterations of the midpoint rule. Each gains about a digit at `TURN_PER_PIECE`.
 const MIDPOINT_ITERATIONS: usize = 4;
@@ -36,15 +36,16 @@ impl Body {
         }
 
         let radius = self.shape.radius;
-        if drift(&self.rest_pose, &self.pose, radius) < (SLEEP_DRIFT * radius).min(SLEEP_DRIFT_LIMIT) {
+        if drift(&self.rest_pose, &self.pose, radius) < SLEEP_DRIFT * radius.sqrt() {
             self.rest_time += dt;
         } else {
             (self.rest_pose, self.rest_time) = (self.pose, 0.0);
         }
 
         let lever = if self.shape.pieces().len() > 1 { radius } else { 0.0 };
-        advance.is_constrained
-            && advance.shift.length() + advance.turn.length() * lever > GUARDED_TRAVEL * self.shape.half_thickness
+        let turned = advance.turn.length();
+        let is_unforeseen = advance.is_constrained || turned > TURN_PER_PIECE;
+        is_unforeseen && advance.shift.length() + turned * lever > GUARDED_TRAVEL * self.shape.half_thickness
     }
 }
 
@@ -62,11 +63,13 @@ fn tumble(moments: Vec3, mut spin: Vec3, dt: f32) -> Option<(Vec3, Quat)> {
         return None;
     }
     let piece = dt / (count + 1) as f32;
-    let mut turn = Quat::IDENTITY;
+    let (momentum, mut turn) = (moments * spin, Quat::IDENTITY);
     for _ in 0..=count {
         let middle = (0..MIDPOINT_ITERATIONS).fold(spin, |middle, _| spin + rate(middle) * (0.5 * piece));
         spin += rate(middle) * piece;
         turn *= rotation_from_vector(middle * piece);
     }
-    Some((spin, turn))
+    // The turn is right only to second order. This last touch keeps the direction of the momentum as well.
+    let lean = (turn * (moments * spin)).normalize_or_zero().cross(momentum.normalize_or_zero());
+    Some((spin, Quat::from_vec4((0.5 * lean).extend(1.0)) * turn))
 }

@@ -8,7 +8,7 @@ use crate::broad::pair_key;
 use crate::manifold::{Manifolds, carry_impulses};
 use crate::narrow::{Approach, Collider};
 use crate::slots::Slots;
-use crate::tolerance::{CONTACT_MARGIN, REUSE_DRIFT};
+use crate::tolerance::{CONTACT_MARGIN, REUSE_DRIFT, WARM_SWING};
 
 #[derive(Clone, Debug)]
 pub struct Pair {
@@ -76,7 +76,9 @@ impl Pair {
         match &mut self.contact {
             _ if manifolds.is_empty() => self.contact = None,
             Some(contact) => {
-                carry_impulses(&contact.manifolds, &mut manifolds);
+                if swing < WARM_SWING * radius {
+                    carry_impulses(&contact.manifolds, &mut manifolds);
+                }
                 **contact = Contact { manifolds, found_at };
             }
             None => self.contact = Some(Box::new(Contact { manifolds, found_at })),

@@ -33,18 +33,38 @@ pub const SHARED_NORMAL: f32 = 0.999;
 /// The cosine (26°) within which a new manifold starts from an old one's impulses.
 pub const SAME_CONTACT: f32 = 0.9;
 
+/// Of the smaller radius: a pair whose turning moves it further in a step starts cold. Old impulses would land on
+/// other features, and add energy.
+pub const WARM_SWING: f32 = 0.25;
+
 /// The most manifolds between two bodies. The deepest are kept. Each takes a solver colour from both bodies.
 pub const MAX_MANIFOLDS: usize = 12;
 
 /// The sine by which a neighbouring triangle must rise past a contact's plane for the edge to count as an inner one.
 pub const INNER_EDGE_SINE: f32 = 1.0e-3;
 
+/// Of the half-thickness: the overlap with a triangle past which a piece has gone into it, and is not just brushing it.
+pub const PIERCING_DEPTH: f32 = 0.5;
+
 /// The sides of the prism that finds a cylinder's contacts on its caps and rims.
 pub const PRISM_SIDES: usize = 32;
 
-/// Of the sub-step rate: the frequency of the spring that a contact between two dynamic bodies acts as. Stiffer
-/// stacks stand taller, but past this one sweep a sub-step no longer keeps them still.
-pub const CONTACT_FREQUENCY: f32 = 0.25;
+/// Of the sub-step rate: the frequency of the spring that a contact between two dynamic bodies acts as. A stiffer one
+/// sinks less, but damps less too: at 0.25 a large pyramid keeps ringing.
+pub const CONTACT_FREQUENCY: f32 = 0.14;
+
+/// How much stiffer that spring is against rocking, and against pressing past `SOFT_DEPTH`. Without it twenty cubes
+/// buckle like a soft column; past about 3.4, neighbours in a stack rock against each other.
+pub const STIFFENING: f32 = 3.0;
+
+/// Of the smaller radius: how far a contact is pressed before it stiffens, so that a light body can bear a heavy load.
+pub const SOFT_DEPTH: f32 = 0.02;
+
+/// Sweeps over a manifold's points in each pass. One would set a box that lands flat spinning.
+pub const MANIFOLD_SWEEPS: usize = 4;
+
+/// The same in a bounce, which has no later pass to put it right.
+pub const BOUNCE_SWEEPS: usize = 8;
 
 /// The damping ratio of that spring. It is overdamped so that overlap is removed without a bounce.
 pub const CONTACT_DAMPING: f32 = 10.0;
@@ -55,17 +75,21 @@ pub const IMMOVABLE_STIFFENING: f32 = 2.0;
 /// In m/s: the fastest that overlapping bodies are pushed apart.
 pub const MAX_PUSH_SPEED: f32 = 3.0;
 
-/// Of the sub-step rate: the frequency of a joint's spring.
-pub const JOINT_FREQUENCY: f32 = 0.5;
+/// Of the sub-step rate: the frequency of a joint's spring. At 0.5 a swinging chain gains energy.
+pub const JOINT_FREQUENCY: f32 = 0.25;
 
 /// The damping ratio of a joint's spring.
 pub const JOINT_DAMPING: f32 = 2.0;
 
 /// In Hz: the critically damped spring by which a hand pulls.
-pub const GRIP_FREQUENCY: f32 = 4.0;
+pub const GRIP_FREQUENCY: f32 = 8.0;
 
-/// In radii of the held body: a hand that is further away pulls no harder.
-pub const GRIP_REACH: f32 = 8.0;
+/// Of the held body's radius: the most that the spring stretches, beyond what its damping takes up. That bounds how
+/// hard a hand can press or jerk a body, but not how fast it can carry one.
+pub const GRIP_REACH: f32 = 0.25;
+
+/// In metres: the least such stretch, at which the spring pulls with five times a body's weight on Earth.
+pub const GRIP_LEAST_REACH: f32 = 0.02;
 
 /// In 1/s: how fast a held body's spin dies away, so that it does not whirl about the held point.
 pub const GRIP_SPIN_DAMPING: f32 = 8.0;
@@ -76,17 +100,12 @@ pub const BOUNCE_THRESHOLD_STEPS: f32 = 2.0;
 /// In m/s: the same threshold where there is no gravity.
 pub const BOUNCE_THRESHOLD_SPEED: f32 = 0.01;
 
-/// Sweeps over a manifold's points in a bounce. One would set a box that lands flat spinning.
-pub const BOUNCE_SWEEPS: usize = 8;
-
 /// In seconds: how long a whole island must stay still to fall asleep.
 pub const SLEEP_TIME: f32 = 0.5;
 
-/// Of the radius: how far a body may wander in that time and count as still. Unlike a speed, it ignores jitter.
-pub const SLEEP_DRIFT: f32 = 0.01;
-
-/// In metres: the cap on that distance, so that a large body does not stop while it visibly moves.
-pub const SLEEP_DRIFT_LIMIT: f32 = 0.004;
+/// In metres, for a radius of 1 m: how far a body may wander in that time and count as still. Unlike a speed, it
+/// ignores jitter. It goes with the square root of the radius, as the speeds of a toppling body do.
+pub const SLEEP_DRIFT: f32 = 0.004;
 
 /// In m/s: an island that nothing holds up sleeps only below this speed, since nothing would ever stop it.
 pub const FLOATING_SLEEP_SPEED: f32 = 1.0e-6;

@@ -61,7 +61,13 @@ impl EdgePairs {
 
     /// The pair that separates most, if that is by more than `to_beat`. Of equals, the first in order.
     #[inline(always)]
-    pub fn best<L: Lanes>(&self, first: &Polytope, to_second: &Affine3A, mut to_beat: f32) -> Option<EdgePair> {
+    pub fn best<L: Lanes>(
+        &self,
+        first: &Polytope,
+        second: &Polytope,
+        to_second: &Affine3A,
+        mut to_beat: f32,
+    ) -> Option<EdgePair> {
         let mut best = None;
         for &index in &self.first {
             let edge = &first.edges[index];
@@ -99,7 +105,19 @@ impl EdgePairs {
                 }
             }
         }
-        best
+        best.map(|pair| pair.sharpened(first, second, to_second))
+    }
+}
+
+impl EdgePair {
+    /// The normals of a knife edge all but cancel, and take the axis's precision with them. Its direction does not.
+    fn sharpened(self, first: &Polytope, second: &Polytope, to_second: &Affine3A) -> Self {
+        let across = (to_second.matrix3 * first.edges[self.first].direction).cross(second.edges[self.second].direction);
+        if across.length() * second.arcs.record(self.second)[arc::BULGE] < 2.0 {
+            return self;
+        }
+        let normal = Vec3::from(across.normalize());
+        Self { normal: normal * normal.dot(self.normal).signum(), ..self }
     }
 }
 

@@ -40,7 +40,7 @@ impl Collider {
                     self.clip_to_face(second, other_face, first, faces, &pose.inverse());
                     self.patch.swap_sides(pose);
                 }
-                if self.patch.points.is_empty() {
+                if !self.patch.reaches(axis.separation, self.slop) {
                     let other_ends = second.edge_ends(other).map(|end| pose.transform_point(end));
                     self.patch.set_segments(axis.normal, first.edge_ends(edge), other_ends);
                 }
@@ -91,7 +91,7 @@ impl Collider {
                 if axis.normal.dot(normal) > FACE_ALIGNMENT {
                     self.clip_hull_to_triangle(&triangle, hull, hull.faces_at_edge(hull_edge), pose);
                 }
-                if self.patch.points.is_empty() {
+                if !self.patch.reaches(axis.separation, self.slop) {
                     let ends = hull.edge_ends(hull_edge).map(|end| pose.transform_point(end));
                     self.patch.set_segments(axis.normal, triangle.edges()[simplex_edge], ends);
                 }

@@ -8,6 +8,9 @@ use kerf_geometry::Pose;
 use crate::manifold::{MAX_POINTS, Manifold, ManifoldPoint, Manifolds};
 use crate::tolerance::{MAX_MANIFOLDS, SHARED_NORMAL};
 
+/// A slight slope in no special direction. Among points of about the same depth it picks a corner, and always the same.
+const CORNER_BIAS: Vec3 = Vec3::new(0.004, 0.0025, 0.0015);
+
 struct Group {
     normal: Vec3,
     points: Range<usize>,
@@ -73,7 +76,7 @@ fn widest_four(normal: Vec3, points: &[ManifoldPoint], merge_distance: f32) -> M
         let scored = points.iter().map(|point| (*point, score(point)));
         scored.reduce(|best, next| if next.1 > best.1 + lead { next } else { best }).unwrap_or_default()
     };
-    let (deepest, _) = best(0.1 * merge_distance, &|point| -point.separation);
+    let (deepest, _) = best(0.0, &|point| point.on_second.dot(CORNER_BIAS) - point.separation);
     let mut chosen = [deepest; MAX_POINTS];
 
     let (furthest, span) = best(merge_distance, &|point| point.on_first.distance(deepest.on_first));

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use kerf_geometry::{Plane, Pose};
 
-use crate::tolerance::PARALLEL_SINE;
+use crate::tolerance::{FACE_ALIGNMENT, PARALLEL_SINE};
 
 #[derive(Clone, Copy, Debug)]
 pub struct PatchPoint {
@@ -96,6 +96,13 @@ impl Patch {
                 PatchPoint { position, separation: normal.dot(opposite - position) }
             }));
         }
+    }
+
+    /// Whether some point is about as deep as `separation`. Clipping to a face that only nearly gives the axis can cut
+    /// the deepest point off.
+    pub fn reaches(&self, separation: f32, slop: f32) -> bool {
+        let allowed = separation + (1.0 - FACE_ALIGNMENT) * separation.abs() + slop;
+        self.points.iter().any(|point| point.separation <= allowed)
     }
 
     /// Turns points between two cores into points between those cores grown by a radius each.

@@ -57,7 +57,7 @@ impl Collider {
         }
 
         let (face, cosine) =
-            edge.map_or((axes.face, 1.0), |edge| hull.most_facing(hull.faces_at_edge(edge), axis.normal));
+            edge.map_or((axes.face, 1.0), |edge| hull.most_facing(hull.faces_near_edge(edge), axis.normal));
         if cosine > FACE_ALIGNMENT {
             self.patch.set_clipped(hull.plane(face), hull.corners(face), round.core().iter().copied());
         }
@@ -93,7 +93,8 @@ impl Collider {
     /// Finishes a patch that clipping to a face may have left empty.
     fn complete(&mut self, axis: Axis, edge: Option<[Vec3; 2]>, round: &Round) -> Axis {
         match edge {
-            _ if !self.patch.points.is_empty() => {}
+            Some(_) if self.patch.reaches(axis.separation, self.slop) => {}
+            None if !self.patch.points.is_empty() => {}
             Some(edge) => self.patch.set_segments(axis.normal, edge, round.ends),
             None => self.patch.set_point(axis.normal, round.lower_end(axis.normal) - axis.offset(), axis.separation),
         }

@@ -10,8 +10,8 @@ use kerf_geometry::Pose;
 
 use super::{Axis, Collider, Element, for_each_element};
 use crate::manifold::{ManifoldPoint, Manifolds};
-use crate::shape::{Form, Piece, Shape, Surface};
-use crate::tolerance::{MERGE_DISTANCE, SHORT_TRAVEL, SLOP, SWEEP_ITERATIONS};
+use crate::shape::{Form, Piece, Shape, Triangle};
+use crate::tolerance::{MERGE_DISTANCE, PIERCING_DEPTH, SHORT_TRAVEL, SLOP, SWEEP_ITERATIONS};
 
 /// How the second shape of a pair lies and moves, in the first's frame.
 #[derive(Clone, Copy)]
@@ -106,9 +106,11 @@ impl Collider {
             Element::Triangle(surface, index)
                 if self.patch.points.is_empty() || !surface.can_push(index, self.patch.normal) =>
             {
-                self.push_by_face(surface, index, second, approach, fraction, axis);
+                let triangle = surface.triangle(index).facing(approach.pose.transform_point(second.center));
+                self.push_by_face(&triangle, second, approach, fraction, axis);
                 if !is_short {
-                    self.push_by_face(surface, index, second, approach, 1.0, axis);
+                    self.patch.points.clear();
+                    self.push_by_face(&triangle, second, approach, 1.0, axis);
                 }
             }
             _ => self.keep_patch(approach, fraction, f32::MIN),
@@ -116,17 +118,15 @@ impl Collider {
     }
 
     /// At an inner edge, a triangle pushes along its own normal only, and only on what is not already behind it.
-    fn push_by_face(
-        &mut self,
-        surface: &Surface,
-        index: u32,
-        piece: &Piece,
-        approach: &Approach,
-        fraction: f32,
-        axis: Axis,
-    ) {
-        let triangle = surface.triangle(index).facing(approach.pose.transform_point(piece.center));
-        self.clip_element_to_triangle(&triangle, Element::Piece(piece), &approach.at(fraction));
+    fn push_by_face(&mut self, triangle: &Triangle, piece: &Piece, approach: &Approach, fraction: f32, axis: Axis) {
+        // Something thin that has gone right through has its deepest point over some other triangle, or none.
+        if axis.separation < -PIERCING_DEPTH * piece.inner_radius
+            && let Some(point) = self.patch.points.first().copied()
+        {
+            self.patch.set_point(triangle.normal(), point.position, axis.separation);
+            self.keep_patch(approach, fraction, f32::MIN);
+        }
+        self.clip_element_to_triangle(triangle, Element::Piece(piece), &approach.at(fraction));
         self.keep_patch(approach, fraction, axis.separation.min(0.0) - approach.rest_margin);
     }
 

@@ -97,14 +97,19 @@ impl Polytope {
         &self.hull.edges()[edge].faces
     }
 
+    /// Those at either of its ends.
+    pub fn faces_near_edge(&self, edge: usize) -> impl Iterator<Item = &u8> {
+        self.hull.edges()[edge].vertices.into_iter().flat_map(|vertex| self.faces_at_vertex(vertex.into()))
+    }
+
     pub fn faces_at_vertex(&self, vertex: usize) -> &[u8] {
         let starts = &self.vertex_face_starts;
         &self.vertex_faces[usize::from(starts[vertex])..usize::from(starts[vertex + 1])]
     }
 
     /// Of `faces`, the one whose normal is nearest to `direction`, and the cosine between them.
-    pub fn most_facing(&self, faces: &[u8], direction: Vec3) -> (usize, f32) {
-        let cosines = faces.iter().map(|&face| (usize::from(face), self.plane(face.into()).normal.dot(direction)));
+    pub fn most_facing<'a>(&self, faces: impl IntoIterator<Item = &'a u8>, direction: Vec3) -> (usize, f32) {
+        let cosines = faces.into_iter().map(|&face| (usize::from(face), self.plane(face.into()).normal.dot(direction)));
         cosines.fold((0, f32::MIN), |best, face| if face.1 > best.1 { face } else { best })
     }
 

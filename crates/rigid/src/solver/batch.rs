@@ -10,7 +10,7 @@ use crate::body::Body;
 use crate::manifold::{MAX_POINTS, Manifold};
 use crate::slots::Slots;
 use crate::solver::state::State;
-use crate::tolerance::MERGE_DISTANCE;
+use crate::tolerance::{MERGE_DISTANCE, SOFT_DEPTH};
 
 /// A manifold to solve, with what the serial work on it needs close at hand.
 pub struct Constraint<'a> {
@@ -64,12 +64,21 @@ pub struct Batch<L> {
     pub sliding_mass: L,
     pub tangent_impulses: [L; 2],
     pub friction: L,
+    /// The overlap past which the contact stiffens.
+    pub soft_depth: L,
     pub twist_levers: Levers<L>,
     pub twist_mass: L,
     pub twist_impulse: L,
     pub points: [Point<L>; MAX_POINTS],
+    /// The speed that a unit impulse at one point gives another, at [`triangle_index`].
+    pub couplings: [L; MAX_POINTS * (MAX_POINTS + 1) / 2],
     pub restitution: L,
     pub impacts: [Impact<L>; MAX_POINTS],
+}
+
+/// Where a symmetric matrix keeps an entry, such that a smaller matrix uses the start of the same list.
+pub const fn triangle_index(a: usize, b: usize) -> usize {
+    if a >= b { a * (a + 1) / 2 + b } else { b * (b + 1) / 2 + a }
 }
 
 /// One side of each lane's manifold.
@@ -214,6 +223,14 @@ impl<L: Lanes> Batch<L> {
             }
         }
 
+        for (a, point) in self.points[..self.point_count].iter().enumerate() {
+            for (b, other) in self.points[..=a].iter().enumerate() {
+                let by_turning = sides.coupling(point.levers, other.levers);
+                self.couplings[triangle_index(a, b)] = first.inverse_mass + second.inverse_mass + by_turning;
+            }
+        }
+
+        self.soft_depth = L::load(&sizes) * L::splat(SOFT_DEPTH);
         let middle = self.weigh_points(&anchors, least_separation, L::load(&sizes) * L::splat(MERGE_DISTANCE));
         self.prepare_sliding(&sides, middle);
         let (friction_impulse, _) =

@@ -6,10 +6,10 @@
 
 use kerf_lanes::{Lanes, Mask, Vectors};
 
-use super::batch::{Batch, Levers};
+use super::batch::{Batch, Levers, triangle_index};
 use super::state::{Pass, State, States, Timing};
 use crate::manifold::MAX_POINTS;
-use crate::tolerance::{BOUNCE_SWEEPS, MAX_PUSH_SPEED};
+use crate::tolerance::{BOUNCE_SWEEPS, MANIFOLD_SWEEPS, MAX_PUSH_SPEED, STIFFENING};
 
 /// One side's velocities, in registers.
 #[derive(Clone, Copy)]
@@ -144,32 +144,62 @@ impl<L: Lanes> Batch<L> {
 
     #[inline(always)]
     fn solve_normals<const PUSH: bool>(&mut self, velocities: &mut Velocities<L>, timing: &Timing) {
+        match self.point_count {
+            1 => self.solve_points::<PUSH, 1>(velocities, timing),
+            2 => self.solve_points::<PUSH, 2>(velocities, timing),
+            3 => self.solve_points::<PUSH, 3>(velocities, timing),
+            _ => self.solve_points::<PUSH, MAX_POINTS>(velocities, timing),
+        }
+    }
+
+    /// Solves a manifold's points together, by several sweeps over their speeds alone. The bodies are changed once.
+    #[inline(always)]
+    fn solve_points<const PUSH: bool, const COUNT: usize>(&mut self, velocities: &mut Velocities<L>, timing: &Timing) {
         let (zero, one) = (L::zero(), L::splat(1.0));
         let both_move = zero.below(velocities.first.mobility * velocities.second.mobility);
         let (soft, stiff) = (timing.contact, timing.immovable_contact);
         let bias_rate = L::select(both_move, L::splat(soft.bias_rate), L::splat(stiff.bias_rate));
         let mass_scale = L::select(both_move, L::splat(soft.mass_scale), L::splat(stiff.mass_scale));
-        let impulse_scale = L::select(both_move, L::splat(soft.impulse_scale), L::splat(stiff.impulse_scale));
-        let substep_rate = L::splat(1.0 / timing.substep);
+        let kept_share = one - L::select(both_move, L::splat(soft.impulse_scale), L::splat(stiff.impulse_scale));
 
-        let inverse_mass = velocities.first.inverse_mass + velocities.second.inverse_mass;
-        let mut center_speed = self.normal.dot(velocities.relative());
-        let mut total = zero;
-        for (point, impact) in self.points[..self.point_count].iter_mut().zip(&mut self.impacts) {
-            let speed = center_speed + velocities.turning(&point.levers);
-            let wanted = if PUSH {
+        let stiffening = L::select(both_move, L::splat(STIFFENING), one);
+        let mut mean_overlap = zero;
+        for point in &self.points[..COUNT] {
+            mean_overlap = mean_overlap + point.separation.lesser(zero) * L::splat(1.0 / COUNT as f32);
+        }
+
+        let soft_overlap = mean_overlap.greater(-self.soft_depth);
+
+        let center_speed = self.normal.dot(velocities.relative());
+        let (mut speeds, mut masses, mut kept, mut impulses) =
+            ([zero; COUNT], [zero; COUNT], [one; COUNT], [zero; COUNT]);
+        for (index, point) in self.points[..COUNT].iter().enumerate() {
+            let mut bias = point.separation.greater(zero) * L::splat(1.0 / timing.substep);
+            (masses[index], impulses[index]) = (point.mass, point.impulse);
+            if PUSH {
                 let is_open = zero.below(point.separation);
-                let push = (point.separation * bias_rate).greater(L::splat(-MAX_PUSH_SPEED));
-                let bias = L::select(is_open, point.separation * substep_rate, push);
-                let kept = point.impulse - point.impulse * L::select(is_open, zero, impulse_scale);
-                kept - point.mass * L::select(is_open, one, mass_scale) * (speed + bias)
-            } else {
-                point.impulse - point.mass * (speed + point.separation.greater(zero) * substep_rate)
-            };
-            let impulse = wanted.greater(zero);
+                let overlap = soft_overlap + (point.separation - soft_overlap) * stiffening;
+                bias = L::select(is_open, bias, (overlap * bias_rate).greater(L::splat(-MAX_PUSH_SPEED)));
+                masses[index] = point.mass * L::select(is_open, one, mass_scale);
+                kept[index] = L::select(is_open, one, kept_share);
+            }
+            speeds[index] = center_speed + velocities.turning(&point.levers) + bias;
+        }
+
+        for _ in 0..if COUNT == 1 { 1 } else { MANIFOLD_SWEEPS } {
+            for index in 0..COUNT {
+                let impulse = (impulses[index] * kept[index] - masses[index] * speeds[index]).greater(zero);
+                let change = impulse - std::mem::replace(&mut impulses[index], impulse);
+                for (other, speed) in speeds.iter_mut().enumerate() {
+                    *speed = *speed + change * self.couplings[triangle_index(index, other)];
+                }
+            }
+        }
+
+        let mut total = zero;
+        for ((point, impact), impulse) in self.points.iter_mut().zip(&mut self.impacts).zip(impulses) {
             let change = impulse - std::mem::replace(&mut point.impulse, impulse);
             velocities.turn(&point.levers, change);
-            center_speed = center_speed + change * inverse_mass;
             total = total + change;
             if self.bounces {
                 impact.peak_impulse = impact.peak_impulse.greater(impulse);

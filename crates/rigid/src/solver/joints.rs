@@ -4,6 +4,8 @@
 //! (Gram and Schmidt). One sweep over them then solves the whole joint exactly, with any one limit, however long the
 //! lever or small the body.
 
+use std::f32::consts::PI;
+
 use glam::{Vec3, Vec3A};
 use kerf_geometry::{Pose, rotation_from_vector};
 
@@ -12,7 +14,7 @@ use super::state::{Pass, Softness, State, States, Timing};
 use crate::body::Body;
 use crate::joint::{Joint, JointKind, MAX_ROWS};
 use crate::slots::Slots;
-use crate::tolerance::{GRIP_REACH, GRIP_SPIN_DAMPING};
+use crate::tolerance::{GRIP_FREQUENCY, GRIP_LEAST_REACH, GRIP_REACH, GRIP_SPIN_DAMPING};
 
 /// One end of a joint at the start of the step.
 #[derive(Clone, Copy)]
@@ -66,7 +68,7 @@ pub struct JointConstraint<'a> {
 impl<'a> JointConstraint<'a> {
     pub fn new(joint: &'a mut Joint, color: u8, bodies: &Slots<Body>) -> Self {
         let (body, base) = (End::new(Some(joint.body), bodies), End::new(joint.base, bodies));
-        let reach = GRIP_REACH * bodies[joint.body].shape.radius;
+        let reach = (GRIP_REACH * bodies[joint.body].shape.radius).max(GRIP_LEAST_REACH);
         Self { joint, color, body, base, reach, rows: Default::default(), len: 0 }
     }
 
@@ -113,7 +115,8 @@ impl<'a> JointConstraint<'a> {
                 + body.spin.w * a.on_body.dot(b.on_body)
                 + base.spin.w * a.on_base.dot(b.on_base)
         };
-        let rows = rows(self.joint, &self.body.pose_now(body), &self.base.pose_now(base), self.reach);
+        let reach = self.reach + body.velocity.truncate().length() / (PI * GRIP_FREQUENCY);
+        let rows = rows(self.joint, &self.body.pose_now(body), &self.base.pose_now(base), reach);
         self.len = rows.len();
         for (index, row) in rows.into_iter().enumerate() {
             let mut row = Row { on_body: self.body.lever(row.on_body), on_base: self.base.lever(row.on_base), ..row };

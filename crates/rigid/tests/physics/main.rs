@@ -1,0 +1,13 @@
+//! The engine against closed forms and brute force.
+
+mod closed_forms;
+mod contact_points;
+mod determinism;
+mod joints;
+mod meshes;
+mod queries;
+mod rig;
+mod sat;
+mod sleep;
+mod stacks;
+mod tunnelling;
