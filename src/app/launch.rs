@@ -16,7 +16,7 @@ use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
 use bevy::render::settings::{InstanceFlags, WgpuSettings};
-use bevy::window::WindowResolution;
+use bevy::window::{WindowDestroyed, WindowResolution};
 use bevy::winit::WinitPlugin;
 
 const DEFAULT_SIZE: (u32, u32) = (1280, 720);
@@ -50,6 +50,7 @@ pub struct Milestones {
     connected: AtomicBool,
     opened: AtomicBool,
     failure: OnceLock<String>,
+    driver_error: OnceLock<String>,
     panic: OnceLock<String>,
 }
 
@@ -187,13 +188,26 @@ fn new_app(plan: &Plan, progress: &Progress) -> App {
     app.add_plugins(plugins).insert_resource(progress.clone());
     app.insert_resource(RenderErrorHandler(|error, world, _| {
         let reason = format!("the graphics driver failed ({:?}): {}", error.ty, error.description.trim());
-        let exit = world.resource::<Progress>().fail(reason);
-        world.write_message(exit);
+        world.resource::<Progress>().driver_error.get_or_init(|| reason);
         RenderErrorPolicy::StopRendering
     }));
+    app.add_systems(First, end_when_drawing_cannot_go_on);
     #[cfg(unix)]
     end_cleanly_on_terminate();
     app
+}
+
+/// A window that is destroyed from outside makes the driver fail too, but that is only a blunt way to close it.
+fn end_when_drawing_cannot_go_on(
+    mut destroyed: MessageReader<WindowDestroyed>,
+    progress: Res<Progress>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    if destroyed.read().count() > 0 {
+        exit.write(AppExit::Success);
+    } else if let Some(reason) = progress.driver_error.get() {
+        exit.write(progress.fail(reason.clone()));
+    }
 }
 
 /// Makes SIGTERM act as Ctrl+C does, so that the report is still written. A second signal ends the process at once.

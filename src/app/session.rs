@@ -14,6 +14,9 @@ use super::view::{Extent, Readiness};
 /// The choices of simulated seconds for each real one, fastest first.
 pub const SPEEDS: [f64; 5] = [1.0, 0.5, 0.25, 0.1, 0.02];
 
+/// The clock starts after this even if a shader has not compiled, so that a bad driver cannot hold it for ever.
+const LONGEST_HOLD: Duration = Duration::from_secs(30);
+
 #[derive(Resource)]
 pub struct Session {
     remote: Remote,
@@ -165,8 +168,13 @@ pub fn catch_up(
 }
 
 /// Holds the clock until the shaders have compiled, so that nobody misses the scene's opening.
-pub fn start_clock_once_drawn(readiness: Res<Readiness>, session: Res<Session>, mut done: Local<bool>) {
-    if !*done && readiness.is_drawn() {
+pub fn start_clock_once_drawn(
+    readiness: Res<Readiness>,
+    session: Res<Session>,
+    time: Res<Time<Real>>,
+    mut done: Local<bool>,
+) {
+    if !*done && (readiness.is_drawn() || time.elapsed() > LONGEST_HOLD) {
         *done = true;
         if !session.paused {
             session.remote.send(Request::Pause(false));

@@ -33,6 +33,10 @@ const SANDBOX_WIDTH: f32 = 216.0;
 const METRICS_WIDTH: f32 = 264.0;
 const WIDTH_FOR_BOTH: f32 = 1050.0;
 
+/// The room that the panels need, in points. In a smaller window they are drawn smaller, down to the least zoom.
+const LEAST_ROOM: Vec2 = Vec2::new(720.0, 400.0);
+const LEAST_ZOOM: f32 = 0.4;
+
 /// A titled part of a side panel, which folds away.
 struct Section(&'static str, fn(&mut Ui, &mut Desk));
 
@@ -96,8 +100,9 @@ fn spawn_camera(mut commands: Commands) {
     commands.spawn((PrimaryEguiContext, context, Camera2d, camera, RenderLayers::none(), Msaa::Off, Tonemapping::None));
 }
 
-fn show(mut context: Single<&mut EguiContext>, mut desk: Desk, mut claim: ResMut<Claim>) {
+fn show(mut context: Single<&mut EguiContext>, window: Single<&Window>, mut desk: Desk, mut claim: ResMut<Claim>) {
     let context = context.get_mut();
+    context.set_zoom_factor((window.size() / LEAST_ROOM).min_element().clamp(LEAST_ZOOM, 1.0));
     // Smoothed over about half a second, whatever the rate.
     let seconds = desk.time.delta_secs();
     *desk.frame_time = desk.frame_time.lerp(seconds, (2.0 * seconds).min(1.0));

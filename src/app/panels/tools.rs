@@ -1,7 +1,7 @@
 //! The left mouse button's tool, and the body that the shoot and spawn tools make.
 
 use bevy::color::{ColorToComponents, Srgba};
-use bevy_egui::egui::{ComboBox, Slider, Ui};
+use bevy_egui::egui::{ComboBox, RichText, Slider, Ui};
 
 use super::{Desk, theme, units};
 use crate::app::input::Form;
@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.add_space(2.0);
     let stock = &mut *desk.stock;
     let menu = |name: &str, chosen: String| {
-        ComboBox::from_id_salt(name).selected_text(chosen).width(MENU_WIDTH).height(320.0).truncate()
+        ComboBox::from_id_salt(name).selected_text(chosen).width(MENU_WIDTH).height(280.0).truncate()
     };
 
     theme::row(ui, "Shape", |ui| {
@@ -30,11 +30,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     theme::row(ui, "Material", |ui| {
         menu("material", units::words(&stock.material.name)).show_ui(ui, |ui| {
             for material in &desk.session.status.scene.materials {
-                ui.horizontal(|ui| {
-                    theme::swatch(ui, theme::color(Srgba::from_f32_array_no_alpha(material.color)));
-                    ui.selectable_value(&mut stock.material, material.clone(), units::words(&material.name))
-                        .on_hover_text(format!("{} kg/m³", units::rounded(material.density.into())));
-                });
+                let swatch = RichText::new("■").color(theme::color(Srgba::from_f32_array_no_alpha(material.color)));
+                ui.selectable_value(&mut stock.material, material.clone(), (swatch, units::words(&material.name)))
+                    .on_hover_text(format!("{} kg/m³", units::rounded(material.density.into())));
             }
         });
     });

@@ -22,8 +22,8 @@ const NADIR: Color = Color::srgb(0.42, 0.47, 0.54);
 const SUN: Vec3 = Vec3::new(-0.52, 0.76, 0.39);
 
 /// How bright white is drawn when it faces the sun, and when the sky alone lights it, with 1 as the screen's white.
-const SUNLIGHT: f32 = 0.82;
-const SKYLIGHT: f32 = 0.42;
+const SUNLIGHT: f32 = 0.92;
+const SKYLIGHT: f32 = 0.45;
 
 /// Texels along one side of the sky's cube.
 const SKY_SIDE: u32 = 64;
