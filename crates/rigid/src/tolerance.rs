@@ -16,7 +16,7 @@ pub const SLOP: f32 = 2.0e-4;
 pub const MERGE_DISTANCE: f32 = 2.0e-3;
 
 /// Of the thinner half-thickness: a pair of hulls that moves further in a step is swept to where it first touches.
-pub const SHORT_TRAVEL: f32 = 0.25;
+pub const SHORT_TRAVEL: f32 = 0.05;
 
 /// The most advances of one sweep. Flat features need two or three; a ball grazing an edge halves its distance each time.
 pub const SWEEP_ITERATIONS: usize = 20;

@@ -176,12 +176,15 @@ impl<L: Lanes> Batch<L> {
         for (index, point) in self.points[..COUNT].iter().enumerate() {
             let mut bias = point.separation.greater(zero) * L::splat(1.0 / timing.substep);
             (masses[index], impulses[index]) = (point.mass, point.impulse);
+            let is_open = zero.below(point.separation);
             if PUSH {
-                let is_open = zero.below(point.separation);
                 let overlap = soft_overlap + (point.separation - soft_overlap) * stiffening;
                 bias = L::select(is_open, bias, (overlap * bias_rate).greater(L::splat(-MAX_PUSH_SPEED)));
                 masses[index] = point.mass * L::select(is_open, one, mass_scale);
                 kept[index] = L::select(is_open, one, kept_share);
+            } else {
+                // A point that has not struck yet is left to the next sub-step. Early impulses stiffen an avalanche.
+                masses[index] = L::select(is_open & point.impulse.at_most(zero), zero, point.mass);
             }
             speeds[index] = center_speed + velocities.turning(&point.levers) + bias;
         }

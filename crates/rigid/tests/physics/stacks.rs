@@ -98,10 +98,11 @@ fn a_jumble_of_every_shape_settles_in_a_bin_without_sinking() {
     // A contact is a spring, and a table's leg here can carry a hundred times its table. It must not give by half its width.
     assert!(depths.len() > 100 && depths[depths.len() / 2] < 0.001 && depths[depths.len() - 1] < 0.021, "{depths:?}");
     rig.run(10.0);
+    // The lowest that a centre can be is 36 mm, for a table on its top.
     for (_, state) in rig.bodies().skip(5) {
         let center = state.center_of_mass;
         assert!(
-            center.y > 0.05 && center.x.abs() < 1.2 && center.z.abs() < 1.2 && state.velocity.length() < 0.05,
+            center.y > 0.03 && center.x.abs() < 1.2 && center.z.abs() < 1.2 && state.velocity.length() < 0.05,
             "{state:?}"
         );
     }
