@@ -43,12 +43,7 @@ impl HullPair {
             fn run<L: Lanes>(self) -> Option<Vec3> {
                 L::enable(
                     #[inline(always)]
-                    || {
-                        self.0
-                            .all_edges
-                            .best::<L>(&self.0.first, &self.0.second, &self.1, f32::MIN)
-                            .map(|pair| pair.normal)
-                    },
+                    || self.0.all_edges.best::<L>(&self.0.first, &self.1, f32::MIN).map(|pair| pair.normal),
                 )
             }
         }

@@ -1,15 +1,21 @@
 //! The edge-pair kernel: one edge of the first hull against a register of the second's at a time.
 //!
-//! Two edges give a face of the Minkowski difference only if their arcs cross on the Gauss map, the first's negated.
-//! The second's arc, from normal `c` to normal `d`, crosses the great circle of an edge along `e` when `c·e` and `d·e`
-//! differ in sign, and does so at `c |d·e| + d |c·e|`. That point is used as the axis in place of the usual cross
-//! product: it needs no test for parallel edges, because rounding moves it along the arc and never off it.
+//! Two edges give a face of the Minkowski difference only if their arcs cross on the Gauss map, the first's negated:
+//! each must straddle the other's great circle, on the same half of the sphere. That test runs in lanes, and passes
+//! about one pair in fifty.
+//!
+//! An arc from normal `c` to normal `d` meets the great circle of an edge along `e` at `c |d·e| + d |c·e|`. That point is
+//! used as the axis in place of the usual cross product. It needs no test for parallel edges, because rounding moves it
+//! along the arc and never off it.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 use kerf_lanes::{Lanes, Mask, Vectors};
 
-use crate::shape::polytope::{Polytope, arc};
+use crate::shape::polytope::{Edge, Polytope, arc};
 use crate::shape::table::Table;
+
+/// The [bulge](arc::BULGE) of an edge whose faces meet at 60°.
+const KNIFE_BULGE: f32 = 2.0;
 
 /// The edges of two hulls that are left to be tested against each other.
 pub struct EdgePairs {
@@ -61,71 +67,51 @@ impl EdgePairs {
 
     /// The pair that separates most, if that is by more than `to_beat`. Of equals, the first in order.
     #[inline(always)]
-    pub fn best<L: Lanes>(
-        &self,
-        first: &Polytope,
-        second: &Polytope,
-        to_second: &Affine3A,
-        mut to_beat: f32,
-    ) -> Option<EdgePair> {
+    pub fn best<L: Lanes>(&self, first: &Polytope, to_second: &Affine3A, mut to_beat: f32) -> Option<EdgePair> {
         let mut best = None;
         for &index in &self.first {
-            let edge = &first.edges[index];
-            let tail = Vectors::<L>::splat(to_second.transform_point3a(edge.tail));
-            let direction = Vectors::<L>::splat(to_second.matrix3 * edge.direction);
-            let first_side = Vectors::<L>::splat(to_second.matrix3 * edge.sides[0]);
-            let second_side = Vectors::<L>::splat(to_second.matrix3 * edge.sides[1]);
+            let edge = first.edges[index].transformed(to_second);
+            let direction = Vectors::<L>::splat(edge.direction);
+            let (first_normal, second_normal) =
+                (Vectors::<L>::splat(edge.normals[0]), Vectors::<L>::splat(edge.normals[1]));
 
             for arcs in self.second_arcs.groups::<L>() {
-                let (from, to) = (arcs.vectors(arc::FIRST_NORMAL), arcs.vectors(arc::SECOND_NORMAL));
-                let (from_along, to_along) = (from.dot(direction), to.dot(direction));
-                let straddles = (from_along * to_along).below(L::zero());
+                let from_along = arcs.vectors(arc::FIRST_NORMAL).dot(direction);
+                let straddling = from_along * arcs.vectors(arc::SECOND_NORMAL).dot(direction);
                 // Skipping ahead pays for one lane. In several, some lane nearly always straddles.
-                if L::WIDTH == 1 && !straddles.any() {
+                if L::WIDTH == 1 && !straddling.below(L::zero()).any() {
                     continue;
                 }
-                let normal = from * to_along.abs() + to * from_along.abs();
-                let crosses = straddles & normal.dot(first_side).greater(normal.dot(second_side)).at_most(L::zero());
-                if !crosses.any() {
-                    continue;
-                }
-                let length = normal.dot(normal).sqrt();
-                let separation = normal.dot(tail - arcs.vectors(arc::TAIL)) / length;
-                for lane in (crosses & L::splat(to_beat).below(separation)).lanes() {
-                    let found = Vec3::from(normal.lane(lane));
-                    let (separation, length) = (separation.to_array()[lane], length.to_array()[lane]);
-                    if separation > to_beat && length > 0.0 && opposes(first, index, to_second, found) {
+                let other_direction = arcs.vectors(arc::DIRECTION);
+                let second_along = second_normal.dot(other_direction);
+                let straddled = first_normal.dot(other_direction) * second_along;
+                for lane in straddling.greater(straddled).greater(from_along * second_along).below(L::zero()).lanes() {
+                    let other = arcs.first + lane;
+                    if let Some((normal, separation)) = crossing(&edge, &self.second_arcs.record(other), to_beat) {
                         to_beat = separation;
-                        best = Some(EdgePair {
-                            first: index,
-                            second: self.second[arcs.first + lane],
-                            normal: found / length,
-                        });
+                        best = Some(EdgePair { first: index, second: self.second[other], normal: normal.into() });
                     }
                 }
             }
         }
-        best.map(|pair| pair.sharpened(first, second, to_second))
+        best
     }
 }
 
-impl EdgePair {
-    /// The normals of a knife edge all but cancel, and take the axis's precision with them. Its direction does not.
-    fn sharpened(self, first: &Polytope, second: &Polytope, to_second: &Affine3A) -> Self {
-        let across = (to_second.matrix3 * first.edges[self.first].direction).cross(second.edges[self.second].direction);
-        if across.length() * second.arcs.record(self.second)[arc::BULGE] < 2.0 {
-            return self;
-        }
-        let normal = Vec3::from(across.normalize());
-        Self { normal: normal * normal.dot(self.normal).signum(), ..self }
-    }
-}
-
-/// Whether `normal` points into the hull at this edge. The two sides of a nearly flat edge cannot tell it from its
-/// opposite.
+/// For arcs that seem to cross: the axis out of the second edge, and its separation if that is more than `to_beat`.
 #[inline(always)]
-fn opposes(hull: &Polytope, edge: usize, to_second: &Affine3A, normal: Vec3) -> bool {
-    let [first_side, second_side] = hull.edges[edge].sides;
-    let normals = hull.arcs.vector(edge, arc::FIRST_NORMAL) + hull.arcs.vector(edge, arc::SECOND_NORMAL);
-    to_second.transform_vector3(normals + Vec3::from(first_side + second_side)).dot(normal) < 0.0
+fn crossing(edge: &Edge, other: &[f32; arc::COLUMNS], to_beat: f32) -> Option<(Vec3A, f32)> {
+    let vector = |column: usize| Vec3A::from_slice(&other[column..]);
+    let (from, to) = (vector(arc::FIRST_NORMAL), vector(arc::SECOND_NORMAL));
+    let mut normal = from * to.dot(edge.direction).abs() + to * from.dot(edge.direction).abs();
+    // The normals of a knife edge all but cancel, and take the axis's precision with them. Its direction does not.
+    if other[arc::BULGE] > KNIFE_BULGE {
+        let across = edge.direction.cross(vector(arc::DIRECTION));
+        if across.length() * other[arc::BULGE] > KNIFE_BULGE {
+            normal = across * across.dot(normal).signum();
+        }
+    }
+    let length = normal.length();
+    let separation = normal.dot(edge.tail - vector(arc::TAIL)) / length;
+    (separation > to_beat && length > 0.0 && edge.supports(-normal)).then(|| (normal / length, separation))
 }

@@ -94,8 +94,7 @@ impl HullQuery<'_> {
                 edge_pairs.add_second(second, arcs.first + lane);
             }
         }
-        if let Some(EdgePair { first: edge, second: other, normal }) =
-            edge_pairs.best::<L>(first, second, &to_second, to_beat)
+        if let Some(EdgePair { first: edge, second: other, normal }) = edge_pairs.best::<L>(first, &to_second, to_beat)
         {
             // Measured again over all vertices, since merged faces are planar only to a tolerance.
             let towards_second = -to_first.transform_vector3(normal);

@@ -1,6 +1,6 @@
 //! A convex hull laid out for the Separating Axis Test.
 
-use glam::{Vec3, Vec3A};
+use glam::{Affine3A, Vec3, Vec3A};
 use kerf_geometry::{Hull, Plane};
 use kerf_lanes::{Kernel, Lanes, Mask, Simd, Vectors};
 
@@ -14,7 +14,9 @@ pub mod arc {
     pub const TAIL: usize = 6;
     /// One over the cosine of half the arc: how far the arc bulges past its chord.
     pub const BULGE: usize = 9;
-    pub const COLUMNS: usize = 10;
+    /// Along the edge, which is square to the arc's plane.
+    pub const DIRECTION: usize = 10;
+    pub const COLUMNS: usize = 13;
 }
 
 /// An edge as the side of a pair that is tested one at a time.
@@ -23,8 +25,26 @@ pub struct Edge {
     pub tail: Vec3A,
     /// Of unit length.
     pub direction: Vec3A,
-    /// In each of its faces, the unit vector that leaves the face across this edge.
-    pub sides: [Vec3A; 2],
+    /// Of its two faces.
+    pub normals: [Vec3A; 2],
+}
+
+impl Edge {
+    #[inline(always)]
+    pub fn transformed(&self, transform: &Affine3A) -> Self {
+        let turn = transform.matrix3;
+        let normals = [turn * self.normals[0], turn * self.normals[1]];
+        Self { tail: transform.transform_point3a(self.tail), direction: turn * self.direction, normals }
+    }
+
+    /// Whether no part of the hull is further along `outward`, which is square to the edge.
+    #[inline(always)]
+    pub fn supports(&self, outward: Vec3A) -> bool {
+        let [first, second] = self.normals;
+        let sides = [self.direction.cross(first), second.cross(self.direction)];
+        // The sides of a nearly flat edge cannot tell a direction from its opposite, nor the normals of a sharp one.
+        sides.iter().all(|side| side.dot(outward) >= 0.0) && (first + second + sides[0] + sides[1]).dot(outward) > 0.0
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -55,10 +75,17 @@ impl Polytope {
             let [tail, head] = edge.vertices.map(|vertex| points[usize::from(vertex)]);
             let [first, second] = edge.faces.map(|face| planes[usize::from(face)].normal);
             let bulge = 2.0 / (first + second).length().max(1.0e-6);
-            arcs.push([first.x, first.y, first.z, second.x, second.y, second.z, tail.x, tail.y, tail.z, bulge]);
             let direction = (head - tail).normalize_or_zero();
-            let sides = [direction.cross(first).into(), second.cross(direction).into()];
-            edges.push(Edge { tail: tail.into(), direction: direction.into(), sides });
+            let mut record = [bulge; arc::COLUMNS];
+            let vectors = [
+                (arc::FIRST_NORMAL, first),
+                (arc::SECOND_NORMAL, second),
+                (arc::TAIL, tail),
+                (arc::DIRECTION, direction),
+            ];
+            vectors.into_iter().for_each(|(column, vector)| vector.write_to_slice(&mut record[column..]));
+            arcs.push(record);
+            edges.push(Edge { tail: tail.into(), direction: direction.into(), normals: [first.into(), second.into()] });
         }
 
         let mut corners: Vec<(u8, u8)> = (0..planes.len())

@@ -1,6 +1,5 @@
 //! Records of `N` numbers, stored as a structure of arrays so that lanes load them directly.
 
-use glam::Vec3;
 use kerf_lanes::{Lanes, MAX_WIDTH, Vectors};
 
 #[derive(Clone, Copy, Debug)]
@@ -48,12 +47,6 @@ impl<const N: usize> Table<N> {
     pub fn record(&self, index: usize) -> [f32; N] {
         let block = &self.blocks[index / MAX_WIDTH];
         std::array::from_fn(|column| block.0[column][index % MAX_WIDTH])
-    }
-
-    /// Three columns of a record, from `column` on.
-    #[inline(always)]
-    pub fn vector(&self, index: usize, column: usize) -> Vec3 {
-        Vec3::from_slice(&self.record(index)[column..])
     }
 
     /// The records, a register's worth at a time.
