@@ -21,8 +21,9 @@ const MOST_FRAMES: u32 = 600;
 /// How long an empty frame yields the processor to the simulation.
 const IDLE_FRAME: Duration = Duration::from_millis(20);
 
+/// The screenshot that was asked for, and how far it has come.
 #[derive(Resource)]
-struct Order {
+pub struct Order {
     path: PathBuf,
     steps: u64,
     frames_drawn: u32,

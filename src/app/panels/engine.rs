@@ -30,7 +30,8 @@ pub fn speed(ui: &mut Ui, desk: &mut Desk) {
         .on_hover_text("The time that a step simulates, over the mean time that it takes");
     let substeps = units::counted(world.substeps as usize, "sub-step");
     theme::figure(ui, "Step rate", format!("{} Hz, {substeps}", (world.step_hz * 100.0).round() / 100.0));
-    if *desk.frame_time > 0.0 {
+    // A screenshot's few frames wait for their shaders, so their rate says nothing.
+    if *desk.frame_time > 0.0 && desk.screenshot.is_none() {
         theme::figure(ui, "Drawing", format!("{} frames/s", units::rounded(desk.frame_time.recip().into())));
     }
 }

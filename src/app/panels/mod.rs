@@ -14,6 +14,7 @@ mod tools;
 mod units;
 mod viewing;
 
+use bevy::asset::AssetEventSystems;
 use bevy::camera::CameraOutputMode;
 use bevy::camera::visibility::RenderLayers;
 use bevy::core_pipeline::tonemapping::Tonemapping;
@@ -21,9 +22,12 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::render::render_resource::BlendState;
 use bevy_egui::egui::{self, Panel, Ui};
-use bevy_egui::{EguiContext, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
+use bevy_egui::{
+    EguiContext, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext,
+};
 
 use super::input::{Hand, Stock};
+use super::screenshot;
 use super::session::Session;
 use super::settings::Settings;
 use super::view::{Coverage, Orbit};
@@ -63,6 +67,7 @@ struct Desk<'w, 's> {
     orbit: ResMut<'w, Orbit>,
     hand: Res<'w, Hand>,
     coverage: Res<'w, Coverage>,
+    screenshot: Option<Res<'w, screenshot::Order>>,
     time: Res<'w, Time<Real>>,
     /// Real seconds for each drawn frame, smoothed.
     frame_time: Local<'s, f32>,
@@ -82,6 +87,8 @@ pub fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, enable_ime: false, ..default() })
         .init_resource::<Claim>()
+        // Otherwise a letter that is new to the font's texture is missing for one frame.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .add_systems(Startup, spawn_camera)
         .add_systems(EguiPrimaryContextPass, show);
 }

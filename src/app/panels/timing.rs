@@ -126,7 +126,7 @@ fn plot(ui: &mut Ui, history: &History) {
     }
 }
 
-/// Two to four round values, evenly spaced, that stay clear of `top`.
+/// Up to four round values, evenly spaced, that stay clear of `top`.
 fn marks(top: f64) -> impl Iterator<Item = f64> {
     let decade = 10f64.powf((top / 5.0).log10().floor());
     let gap =

@@ -1,5 +1,7 @@
 //! How the scene is drawn: overlays with their legends, and quality.
 
+use std::collections::BTreeSet;
+
 use bevy::color::Srgba;
 use bevy_egui::egui::Ui;
 
@@ -9,7 +11,7 @@ use crate::app::settings::Overlay;
 use crate::app::view::{Activity, PRESSING, SEPARATE, UNCOLORED, solver_color};
 
 /// The solver colours that the legend has room for.
-const MOST_SWATCHES: usize = 8;
+const MOST_SWATCHES: usize = 10;
 
 pub fn overlays(ui: &mut Ui, desk: &mut Desk) {
     ui.spacing_mut().item_spacing.y = 1.0;
@@ -36,8 +38,9 @@ fn legend(ui: &mut Ui, overlay: Overlay, desk: &Desk) {
         }
         Overlay::Contacts if !by_color => vec![(vec![PRESSING], "Pressing"), (vec![SEPARATE], "Close")],
         Overlay::SolverColors => {
-            let colors = (0..frame.counts.colors.min(MOST_SWATCHES) as u8).map(solver_color).collect();
-            let uncolored = frame.contacts.iter().any(|contact| contact.color.is_none());
+            let mut used: BTreeSet<Option<u8>> = frame.contacts.iter().map(|contact| contact.color).collect();
+            let uncolored = used.remove(&None);
+            let colors = used.into_iter().flatten().take(MOST_SWATCHES).map(solver_color).collect();
             [(colors, "In lanes")].into_iter().chain(uncolored.then(|| (vec![UNCOLORED], "One by one"))).collect()
         }
         Overlay::Sleep => {

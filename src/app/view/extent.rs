@@ -16,6 +16,8 @@ pub struct Extent {
     pub subject: Aabb,
     /// Every body at the start.
     pub whole: Aabb,
+    /// The height of the ground, if the moving bodies have anything under them.
+    pub ground: Option<f32>,
     /// The side of a typical moving body, in metres.
     pub body_size: f32,
 }
@@ -38,17 +40,23 @@ impl Extent {
         let whole = scenery.iter().copied().fold(moving, join);
         if scene.bodies.is_empty() {
             let room = Aabb { min: -Vec3::ONE, max: Vec3::ONE };
-            return Self { subject: room, whole: room, body_size: 2.0 * SHARE_OF_SCENERY };
+            return Self { subject: room, whole: room, ground: None, body_size: 2.0 * SHARE_OF_SCENERY };
         } else if sizes.is_empty() {
-            return Self { subject: whole, whole, body_size: whole.size().max_element() * SHARE_OF_SCENERY };
+            return Self {
+                subject: whole,
+                whole,
+                ground: None,
+                body_size: whole.size().max_element() * SHARE_OF_SCENERY,
+            };
         }
 
         let mut subject = moving;
         let below = Aabb { min: moving.min.with_y(whole.min.y), max: moving.max.with_y(moving.min.y) };
         let landing = scenery.iter().filter(|bounds| bounds.overlaps(&below)).map(|bounds| bounds.max.y);
-        subject.min.y = landing.reduce(f32::max).map_or(subject.min.y, |top| top.min(subject.min.y));
+        let ground = landing.reduce(f32::max).map(|top| top.min(moving.min.y));
+        subject.min.y = ground.unwrap_or(moving.min.y);
         sizes.sort_by(f32::total_cmp);
-        Self { subject, whole, body_size: sizes[sizes.len() / 2] }
+        Self { subject, whole, ground, body_size: sizes[sizes.len() / 2] }
     }
 
     /// The spacing of the grid on floors: the power of ten metres that is nearest to two bodies.

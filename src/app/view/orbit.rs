@@ -14,6 +14,9 @@ const LEAST_SPAN: Vec2 = Vec2::new(0.61, 0.414);
 /// Radians for each logical pixel of a drag: a drag across the window is about one turn.
 const TURN_RATE: f32 = 0.005;
 
+/// How far above the ground an orbit stops, as a share of its radius.
+const GROUND_CLEARANCE: f32 = 0.02;
+
 /// Where an automatic camera looks from: a little to the right and above, in radians.
 const AUTOMATIC_YAW: f32 = 0.55;
 const AUTOMATIC_PITCH: f32 = -0.35;
@@ -41,19 +44,28 @@ pub struct Orbit {
     pub distance: f32,
     yaw: f32,
     pitch: f32,
+    ground: Option<f32>,
     /// The part of the window that the panels leave, in logical pixels.
     pub area: Rect,
 }
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self { focus: Vec3::ZERO, distance: 1.0, yaw: 0.0, pitch: 0.0, area: Rect::new(0.0, 0.0, 1.0, 1.0) }
+        Self {
+            focus: Vec3::ZERO,
+            distance: 1.0,
+            yaw: 0.0,
+            pitch: 0.0,
+            ground: None,
+            area: Rect::new(0.0, 0.0, 1.0, 1.0),
+        }
     }
 }
 
 impl Orbit {
     /// Goes to the scene's own camera, or else to where its whole subject shows, whatever the window's shape.
     pub fn go_home(&mut self, camera: Option<&Camera>, extent: &Extent) {
+        self.ground = extent.ground;
         if let Some(camera) = camera {
             let offset = camera.position - camera.look_at;
             (self.focus, self.distance) = (camera.look_at, offset.length().max(f32::MIN_POSITIVE));
@@ -105,8 +117,16 @@ impl Orbit {
         self.rotation() * Vec3::new(offset.x, -offset.y, -1.0)
     }
 
-    /// Swings the eye about the focus, so that the scene turns with the pointer.
+    /// Swings the eye about the focus, so that the scene turns with the pointer. It stops just above the ground,
+    /// or a drag that missed its body would leave nothing in view but the floor's underside.
     pub fn turn(&mut self, pixels: Vec2) {
+        let lowest = self.ground.map_or(f32::MIN, |ground| ground + GROUND_CLEARANCE * self.distance);
+        let steepest = ((self.focus.y - lowest) / self.distance).clamp(-1.0, 1.0).asin().max(self.pitch);
+        self.swing(pixels);
+        self.pitch = self.pitch.min(steepest);
+    }
+
+    fn swing(&mut self, pixels: Vec2) {
         self.yaw -= pixels.x * TURN_RATE;
         self.pitch = (self.pitch - pixels.y * TURN_RATE).clamp(-FRAC_PI_2, FRAC_PI_2);
     }
@@ -114,7 +134,7 @@ impl Orbit {
     /// Swings the focus about the eye, as when turning one's head.
     pub fn look(&mut self, pixels: Vec2) {
         let eye = self.eye();
-        self.turn(pixels / 2.0);
+        self.swing(pixels / 2.0);
         self.focus = eye + self.forward() * self.distance;
     }
 
@@ -154,7 +174,7 @@ mod tests {
         let scale = 10f32.powf(random.range(-2.0, 2.5));
         let (center, half) = (random.in_box(Vec3::splat(scale)), random.in_box(Vec3::splat(scale)).abs());
         let subject = Aabb { min: center - half, max: center + half };
-        let extent = Extent { subject, whole: subject, body_size: scale / 50.0 };
+        let extent = Extent { subject, whole: subject, ground: Some(subject.min.y), body_size: scale / 50.0 };
         let area = Rect::new(200.0, 40.0, random.range(500.0, 1900.0), random.range(400.0, 1100.0));
         let mut orbit = Orbit { area, ..default() };
         orbit.go_home(None, &extent);
@@ -183,6 +203,17 @@ mod tests {
             let point = orbit.point_at(pixel, orbit.distance);
             orbit.pan(Vec2::new(30.0, -20.0));
             assert!(project(&orbit, point).distance(pixel + Vec2::new(30.0, -20.0)) < 0.1);
+        }
+    }
+
+    #[test]
+    fn an_orbit_stops_at_the_ground() {
+        let mut random = Random::new(4);
+        for _ in 0..200 {
+            let (mut orbit, extent) = framed(&mut random);
+            orbit.turn(Vec2::new(40.0, -2000.0));
+            let height = (orbit.eye().y - extent.subject.min.y) / orbit.distance;
+            assert!((height - GROUND_CLEARANCE).abs() < 1e-3, "{height}");
         }
     }
 
