@@ -101,6 +101,7 @@ pub struct Body {
     pub inverse_mass: f32,
     /// One over the square root of each principal moment. All ones for a body that nothing moves.
     pub root_inverse_moments: Vec3,
+    pub density: f32,
     pub root_friction: f32,
     pub restitution: f32,
     /// Before the last step.
@@ -117,24 +118,30 @@ impl Body {
         let is_dynamic = mobility == Mobility::Dynamic && !shape.pieces().is_empty();
         let moves = is_dynamic || mobility == Mobility::Kinematic;
         let pose = pose * shape.mass_frame;
-        Self {
+        let mut body = Self {
             pose,
             velocity: if moves { velocity } else { Vec3::ZERO },
             angular_velocity: if moves { angular_velocity } else { Vec3::ZERO },
             activity: if moves { Activity::Awake } else { Activity::Static },
             inverse_mass: if is_dynamic { 1.0 / (density * shape.volume) } else { 0.0 },
-            root_inverse_moments: if is_dynamic {
-                (shape.moments * density).map(|i| 1.0 / i.sqrt())
-            } else {
-                Vec3::ONE
-            },
+            root_inverse_moments: Vec3::ONE,
+            density,
             root_friction: friction.max(0.0).sqrt(),
             restitution,
             previous_pose: pose,
             rest_pose: pose,
             rest_time: 0.0,
             shape,
+        };
+        if is_dynamic {
+            body.set_least_moment(0.0);
         }
+        body
+    }
+
+    /// Gives a dynamic body its own moments of inertia, or `least` where that is more.
+    pub fn set_least_moment(&mut self, least: f32) {
+        self.root_inverse_moments = (self.shape.moments * self.density).map(|moment| 1.0 / moment.max(least).sqrt());
     }
 
     /// Of the solid's own origin.

@@ -1,40 +1,49 @@
 //! The last guard against tunnelling.
 //!
 //! Contacts are found for the velocities that a step starts with. The solver can then launch a body at something that
-//! it had no contact with, or spin a plate past the points that it had. So after the solve, the path of each fast
-//! body's centre is followed through its neighbours. The centre of a convex piece never belongs inside another shape:
-//! where it would enter one, the pair is moved apart until the piece is back on the side that it came from. Velocities
-//! are left for the next step's contact.
+//! it had no contact with, or spin a plate past the points that it had. A load can press a thin body through a soft
+//! contact. So after the solve, the centre of each fast or deeply pressed body is followed through its neighbours. The
+//! centre of a convex piece never belongs inside another shape: where it would enter one, the pair is moved apart until
+//! the piece is back on the side that it came from. Velocities are left for the next step's contact.
 
 use glam::Vec3;
 use kerf_geometry::{Pose, rotation_to_vector};
 use kerf_lanes::Simd;
 
-use crate::body::Body;
+use crate::body::{Activity, Body};
 use crate::broad::pair_key;
 use crate::shape::Piece;
+use crate::solver::Solution;
 use crate::tolerance::{GUARDED_TRAVEL, MAX_PIECES, TURN_PER_PIECE};
 use crate::world::World;
 
-/// Enough to settle into a corner of three walls.
-const ROUNDS: usize = 3;
+/// With the first pass, enough to settle into a corner of three walls.
+const ROUNDS: usize = 2;
 
 impl World {
-    pub(crate) fn hold_back(&mut self, fast_bodies: &[u32], simd: Simd) {
-        let mut suspects = fast_bodies.to_vec();
-        for round in 0..ROUNDS {
-            let mut moved = Vec::new();
-            for index in suspects {
-                // Bodies that cannot be moved have the last word.
+    pub(crate) fn hold_back(&mut self, solution: &Solution, simd: Simd) {
+        let mut moved = Vec::new();
+        for &index in &solution.fast_bodies {
+            for other in self.neighbors_on_path(index) {
+                self.hold_apart([index, other], GUARDED_TRAVEL, simd, &mut moved);
+            }
+        }
+        for &pair in &solution.pressed_pairs {
+            if pair.iter().all(|&end| self.bodies[end].activity != Activity::SetAside) {
+                self.hold_apart(pair, 0.0, simd, &mut moved);
+            }
+        }
+        // Bodies that cannot be moved have the last word.
+        for _ in 0..ROUNDS {
+            moved.sort_unstable();
+            moved.dedup();
+            for index in std::mem::take(&mut moved) {
                 for other in self.neighbors_on_path(index) {
-                    if round == 0 || !self.bodies[other].is_dynamic() {
-                        self.hold_apart(index, other, simd, &mut moved);
+                    if !self.bodies[other].is_dynamic() {
+                        self.hold_apart([index, other], 0.0, simd, &mut moved);
                     }
                 }
             }
-            moved.sort_unstable();
-            moved.dedup();
-            suspects = moved;
         }
     }
 
@@ -49,11 +58,12 @@ impl World {
         neighbors
     }
 
-    fn hold_apart(&mut self, index: u32, other: u32, simd: Simd, moved: &mut Vec<u32>) {
+    /// Skips a piece whose centre moved by less than `least_travel` of its half-thickness.
+    fn hold_apart(&mut self, [index, other]: [u32; 2], least_travel: f32, simd: Simd, moved: &mut Vec<u32>) {
         let outranks = self.bodies[other].shape.outranks(&self.bodies[index].shape);
         let (wall_index, mover_index) = if outranks { (other, index) } else { (index, other) };
         let (wall, mover) = (&self.bodies[wall_index], &self.bodies[mover_index]);
-        let shifts = mover.shape.pieces().iter().filter_map(|piece| shift_out(wall, mover, piece, simd));
+        let shifts = mover.shape.pieces().iter().filter_map(|piece| shift_out(wall, mover, piece, least_travel, simd));
         let Some(shift) = shifts.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())) else { return };
 
         let per_inverse_mass = shift / (wall.inverse_mass + mover.inverse_mass);
@@ -73,13 +83,13 @@ fn pose_at(body: &Body, fraction: f32) -> Pose {
 }
 
 /// If the centre of `piece` passed into `wall` in the last step, the shift in world space that takes it back out.
-fn shift_out(wall: &Body, mover: &Body, piece: &Piece, simd: Simd) -> Option<Vec3> {
+fn shift_out(wall: &Body, mover: &Body, piece: &Piece, least_travel: f32, simd: Simd) -> Option<Vec3> {
     let relative_at = |fraction: f32| pose_at(wall, fraction).inverse() * pose_at(mover, fraction);
     let start_of = |body: &Body| if body.is_awake() { body.previous_pose } else { body.pose };
     let (start, end) = (start_of(wall).inverse() * start_of(mover), wall.pose.inverse() * mover.pose);
     let mut from = start.transform_point(piece.center);
     let last = end.transform_point(piece.center);
-    if from.distance(last) < GUARDED_TRAVEL * piece.inner_radius {
+    if from.distance(last) <= least_travel * piece.inner_radius {
         return None;
     }
 

@@ -3,10 +3,11 @@
 use glam::Vec3;
 
 use crate::body::{Activity, Body};
+use crate::disjoint_sets::DisjointSets;
 use crate::joint::JointKind;
 use crate::pair::Pair;
 use crate::slots::Handle;
-use crate::tolerance::{FLOATING_SLEEP_SPEED, SLEEP_TIME};
+use crate::tolerance::{FLOATING_SLEEP_SPEED, SLEEP_FALLS, SLEEP_TIME};
 use crate::world::World;
 
 /// A sleeping island. It keeps its contacts, so that it costs nothing and wakes with its impulses as they were.
@@ -57,7 +58,14 @@ impl World {
     }
 
     pub(crate) fn sleep_still_islands(&mut self) {
-        let is_rested = |body: &Body| body.is_simulated() && body.rest_time >= SLEEP_TIME;
+        let gravity = self.settings.gravity.length();
+        let time_to_start =
+            |body: &Body| if gravity > 0.0 { SLEEP_FALLS * (body.shape.radius / gravity).sqrt() } else { 0.0 };
+        let is_rested = |body: &Body| {
+            body.is_simulated()
+                && body.rest_time >= SLEEP_TIME[0]
+                && body.rest_time >= time_to_start(body).min(SLEEP_TIME[1])
+        };
         if !self.awake.iter().any(|&index| is_rested(&self.bodies[index])) {
             return;
         }
@@ -90,12 +98,13 @@ impl World {
     }
 
     fn group_awake_bodies(&self) -> Groups {
-        let mut groups = Groups::new(self.bodies.capacity());
+        let len = self.bodies.capacity();
+        let mut groups = Groups { sets: DisjointSets::new(len), groups: vec![Group::default(); len] };
         let simulated = |end: Option<u32>| end.filter(|&index| self.bodies[index].is_simulated());
         let mut supports = Vec::new();
         for (body, other) in self.links() {
             match (simulated(Some(body)), simulated(other)) {
-                (Some(body), Some(other)) => groups.join(body, other),
+                (Some(body), Some(other)) => groups.sets.join(body, other),
                 (Some(body), None) => supports.push((body, other)),
                 (None, Some(other)) => supports.push((other, Some(body))),
                 (None, None) => {}
@@ -135,33 +144,13 @@ struct Group {
     island: Option<Handle>,
 }
 
-/// Union-find over body indices.
 struct Groups {
-    parents: Vec<u32>,
+    sets: DisjointSets,
     groups: Vec<Group>,
 }
 
 impl Groups {
-    fn new(len: usize) -> Self {
-        Self { parents: (0..len as u32).collect(), groups: vec![Group::default(); len] }
-    }
-
-    fn root(&mut self, mut index: u32) -> u32 {
-        while self.parents[index as usize] != index {
-            let grandparent = self.parents[self.parents[index as usize] as usize];
-            self.parents[index as usize] = grandparent;
-            index = grandparent;
-        }
-        index
-    }
-
-    fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.parents[a.max(b) as usize] = a.min(b);
-    }
-
     fn of(&mut self, index: u32) -> &mut Group {
-        let root = self.root(index);
-        &mut self.groups[root as usize]
+        &mut self.groups[self.sets.root(index) as usize]
     }
 }

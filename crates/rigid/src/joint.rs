@@ -85,6 +85,8 @@ pub struct Joint {
     pub collide: bool,
     /// Of each row in the last sub-step.
     pub impulses: [f32; MAX_ROWS],
+    /// The size of their linear part, in N·s.
+    pub pull: f32,
 }
 
 impl Joint {
@@ -102,6 +104,7 @@ impl Joint {
             base_frame: base_pose(base, bodies).inverse() * Pose::new(points[1], rotation),
             collide,
             impulses: [0.0; MAX_ROWS],
+            pull: 0.0,
         }
     }
 

@@ -5,6 +5,7 @@
 
 mod body;
 mod broad;
+mod disjoint_sets;
 mod guard;
 mod islands;
 mod joint;

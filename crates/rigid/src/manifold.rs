@@ -30,6 +30,8 @@ pub struct Manifold {
     pub friction_impulse: Vec3,
     /// About the normal.
     pub twist_impulse: f32,
+    /// In metres: how much more compressed its spring counts as than it is.
+    pub preload: f32,
     pub slots: [ManifoldPoint; MAX_POINTS],
     pub len: u8,
     /// The colour that it was last solved in.
@@ -39,37 +41,55 @@ pub struct Manifold {
 impl Manifold {
     pub fn new(normal: Vec3, points: &[ManifoldPoint]) -> Self {
         let slots = std::array::from_fn(|slot| points.get(slot).copied().unwrap_or_default());
-        Self { normal, friction_impulse: Vec3::ZERO, twist_impulse: 0.0, slots, len: points.len() as u8, color: 0 }
+        Self {
+            normal,
+            friction_impulse: Vec3::ZERO,
+            twist_impulse: 0.0,
+            preload: 0.0,
+            slots,
+            len: points.len() as u8,
+            color: 0,
+        }
     }
 
     pub fn points(&self) -> &[ManifoldPoint] {
         &self.slots[..usize::from(self.len)]
     }
+}
 
-    /// Takes on the impulses of a manifold that this one replaces. Each goes to the nearest new point, which keeps the
-    /// total whether or not the same corners were picked.
-    fn inherit(&mut self, old: &Self) {
-        self.friction_impulse += old.friction_impulse;
-        self.twist_impulse += old.twist_impulse;
-        let points = &mut self.slots[..usize::from(self.len)];
-        for old in old.points().iter().filter(|old| old.impulse > 0.0) {
-            let distance = |point: &ManifoldPoint| {
-                point.on_first.distance_squared(old.on_first).min(point.on_second.distance_squared(old.on_second))
-            };
-            if let Some(nearest) = points.iter_mut().min_by(|a, b| distance(a).total_cmp(&distance(b))) {
-                nearest.impulse += old.impulse;
+/// Hands each old point's impulse to the nearest new point that pushes the same way, which keeps the total whether or
+/// not the same corners were picked. Friction goes with the point that bore most.
+pub fn carry_impulses(old: &[Manifold], new: &mut [Manifold]) {
+    for old in old {
+        let mut heaviest = (0.0, None);
+        for point in old.points().iter().filter(|point| point.impulse > 0.0) {
+            let Some((manifold, slot)) = nearest(point, old.normal, new) else { break };
+            new[manifold].slots[slot].impulse += point.impulse;
+            if point.impulse > heaviest.0 {
+                heaviest = (point.impulse, Some(manifold));
             }
+        }
+        if let Some(heir) = heaviest.1.map(|manifold| &mut new[manifold]) {
+            heir.friction_impulse += old.friction_impulse;
+            heir.twist_impulse += old.twist_impulse;
+            heir.preload = heir.preload.max(old.preload);
         }
     }
 }
 
-/// Hands each old manifold's impulses to the new one whose normal is nearest, if it is near.
-pub fn carry_impulses(old: &[Manifold], new: &mut [Manifold]) {
-    for old in old {
-        let alignment = |manifold: &Manifold| manifold.normal.dot(old.normal);
-        let nearest = new.iter_mut().max_by(|a, b| alignment(a).total_cmp(&alignment(b)));
-        if let Some(nearest) = nearest.filter(|nearest| alignment(nearest) > SAME_CONTACT) {
-            nearest.inherit(old);
+fn nearest(point: &ManifoldPoint, normal: Vec3, manifolds: &[Manifold]) -> Option<(usize, usize)> {
+    let mut best = (f32::MAX, None);
+    for (index, manifold) in
+        manifolds.iter().enumerate().filter(|(_, manifold)| manifold.normal.dot(normal) > SAME_CONTACT)
+    {
+        let turned = manifold.normal.distance_squared(normal) * point.on_second.length_squared();
+        for (slot, other) in manifold.points().iter().enumerate() {
+            let moved =
+                other.on_first.distance_squared(point.on_first).min(other.on_second.distance_squared(point.on_second));
+            if moved + turned < best.0 {
+                best = (moved + turned, Some((index, slot)));
+            }
         }
     }
+    best.1
 }

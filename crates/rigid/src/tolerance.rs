@@ -38,10 +38,16 @@ pub const SAME_CONTACT: f32 = 0.9;
 pub const WARM_SWING: f32 = 0.25;
 
 /// The most manifolds between two bodies. The deepest are kept. Each takes a solver colour from both bodies.
-pub const MAX_MANIFOLDS: usize = 12;
+pub const MAX_MANIFOLDS: usize = 16;
 
 /// The sine by which a neighbouring triangle must rise past a contact's plane for the edge to count as an inner one.
 pub const INNER_EDGE_SINE: f32 = 1.0e-3;
+
+/// Of the way to a triangle's middle: how far a point on its edge is moved, so that a ray to it meets no neighbour there.
+pub const CLEAR_OF_EDGES: f32 = 0.01;
+
+/// Of a ray's length: hits that are closer are one crossing, through a shared edge or a doubled face.
+pub const SAME_CROSSING: f32 = 1.0e-4;
 
 /// Of the half-thickness: the overlap with a triangle past which a piece has gone into it, and is not just brushing it.
 pub const PIERCING_DEPTH: f32 = 0.5;
@@ -57,8 +63,16 @@ pub const CONTACT_FREQUENCY: f32 = 0.14;
 /// buckle like a soft column; past about 3.4, neighbours in a stack rock against each other.
 pub const STIFFENING: f32 = 3.0;
 
-/// Of the smaller radius: how far a contact is pressed before it stiffens, so that a light body can bear a heavy load.
-pub const SOFT_DEPTH: f32 = 0.02;
+/// Of the thinner half-thickness: how far a contact is pressed before it stiffens and gains preload, so that a thin or
+/// light body can bear a heavy load.
+pub const SOFT_DEPTH: f32 = 0.04;
+
+/// The share of its depth past `SOFT_DEPTH` that a contact adds to its spring's preload in each step. The preload lifts
+/// a steady load back to that depth. It must change slowly beside the swing of what it carries, or it feeds that swing.
+pub const PRELOAD_RATE: f32 = 0.2;
+
+/// In metres: about where a contact pushes at `MAX_PUSH_SPEED`. More preload would only take longer to die away.
+pub const MAX_PRELOAD: f32 = 0.3;
 
 /// Sweeps over a manifold's points in each pass. One would set a box that lands flat spinning.
 pub const MANIFOLD_SWEEPS: usize = 4;
@@ -81,6 +95,9 @@ pub const JOINT_FREQUENCY: f32 = 0.25;
 /// The damping ratio of a joint's spring.
 pub const JOINT_DAMPING: f32 = 2.0;
 
+/// The least inertia of a jointed body, in units of force × arm × sub-step². A quarter is the edge of stability.
+pub const BRACING: f32 = 2.0;
+
 /// In Hz: the critically damped spring by which a hand pulls.
 pub const GRIP_FREQUENCY: f32 = 8.0;
 
@@ -100,8 +117,11 @@ pub const BOUNCE_THRESHOLD_STEPS: f32 = 2.0;
 /// In m/s: the same threshold where there is no gravity.
 pub const BOUNCE_THRESHOLD_SPEED: f32 = 0.01;
 
-/// In seconds: how long a whole island must stay still to fall asleep.
-pub const SLEEP_TIME: f32 = 0.5;
+/// In seconds: the least and the most time that a body must stay still for its island to fall asleep.
+pub const SLEEP_TIME: [f32; 2] = [0.5, 10.0];
+
+/// Between those, that time in units of √(radius / gravity). A large body, or one in weak gravity, is slow to start moving.
+pub const SLEEP_FALLS: f32 = 1.5;
 
 /// In metres, for a radius of 1 m: how far a body may wander in that time and count as still. Unlike a speed, it
 /// ignores jitter. It goes with the square root of the radius, as the speeds of a toppling body do.
@@ -119,7 +139,8 @@ pub const BOUNDS_LOOKAHEAD: f32 = 3.0;
 /// The broad phase rebuilds its hierarchy after this many moves for each body.
 pub const MOVES_PER_REBUILD: usize = 4;
 
-/// Of the half-thickness: a body that the solver moves further in a step is checked for having passed into another.
+/// Of the half-thickness: a body that the solver moves further in a step, or that overlaps another by more, is checked
+/// for having passed into it.
 pub const GUARDED_TRAVEL: f32 = 0.5;
 
 /// In radians: the most that a curved path or a tumble turns in one straight piece.

@@ -206,7 +206,7 @@ impl World {
         let solution = self.solver.solve(Problem { settings, bodies, awake, pairs, joints, dt }, simd);
         self.colors = solution.colors;
         self.set_aside_non_finite();
-        self.hold_back(&solution.fast_bodies, simd);
+        self.hold_back(&solution, simd);
         self.keep_bounds_around_bodies();
         if self.settings.sleep {
             self.sleep_still_islands();

@@ -64,7 +64,6 @@ impl Collider {
     }
 
     pub(super) fn triangle_and_hull(&mut self, triangle: &Triangle, hull: &Polytope, pose: &Pose) -> Axis {
-        let triangle = triangle.facing(pose.transform_point(hull.center));
         let normal = triangle.normal();
         let (vertex, height) = hull.lowest_vertex(pose.rotation.inverse() * normal, self.simd);
         let face_axis = Axis { normal, separation: height + normal.dot(pose.position - triangle.corners[0]) };
@@ -79,7 +78,7 @@ impl Collider {
             return axis;
         }
         if axis.separation <= face_axis.separation + self.slop {
-            self.clip_hull_to_triangle(&triangle, hull, hull.faces_at_vertex(vertex), pose);
+            self.clip_hull_to_triangle(triangle, hull, hull.faces_at_vertex(vertex), pose);
             self.ensure_point(face_axis, pose.transform_point(hull.hull.vertices()[vertex]) - face_axis.offset());
             return face_axis;
         }
@@ -88,8 +87,12 @@ impl Collider {
             Some(EdgeAxis { hull_edge, simplex_edge, axis: outward })
                 if outward.separation > axes.face_axis.separation + self.slop =>
             {
-                if axis.normal.dot(normal) > FACE_ALIGNMENT {
-                    self.clip_hull_to_triangle(&triangle, hull, hull.faces_at_edge(hull_edge), pose);
+                let (face, cosine) = hull.most_facing(hull.faces_at_edge(hull_edge), outward.normal);
+                if axis.normal.dot(normal) > FACE_ALIGNMENT.max(cosine) {
+                    self.clip_hull_to_triangle(triangle, hull, hull.faces_at_edge(hull_edge), pose);
+                } else if cosine > FACE_ALIGNMENT {
+                    self.patch.set_clipped(hull.plane(face), hull.corners(face), local.corners);
+                    self.patch.swap_sides(pose);
                 }
                 if !self.patch.reaches(axis.separation, self.slop) {
                     let ends = hull.edge_ends(hull_edge).map(|end| pose.transform_point(end));

@@ -11,6 +11,9 @@ use crate::tolerance::{MAX_MANIFOLDS, SHARED_NORMAL};
 /// A slight slope in no special direction. Among points of about the same depth it picks a corner, and always the same.
 const CORNER_BIAS: Vec3 = Vec3::new(0.004, 0.0025, 0.0015);
 
+/// Of the merge distance: how far a point must stand out of a manifold to get another.
+const UNEVENNESS: f32 = 0.2;
+
 struct Group {
     normal: Vec3,
     points: Range<usize>,
@@ -63,10 +66,32 @@ impl Candidates {
                 }
                 !joins
             });
-            manifolds.push(widest_four(normal, &self.merged, merge_distance));
+            // These points come from several faces, so four of them need not cover the rest, as they do on one.
+            while !self.merged.is_empty() && manifolds.len() < MAX_MANIFOLDS {
+                let manifold = widest_four(normal, &self.merged, merge_distance);
+                self.merged.retain(|point| stands_out(point, &manifold, merge_distance));
+                manifolds.push(manifold);
+            }
         }
         manifolds
     }
+}
+
+/// Whether `point` would touch sooner than the gaps at the manifold's points imply.
+fn stands_out(point: &ManifoldPoint, manifold: &Manifold, merge_distance: f32) -> bool {
+    let kept = manifold.points();
+    let across = |other: &ManifoldPoint| (other.on_first - kept[0].on_first).reject_from_normalized(manifold.normal);
+    if kept.iter().any(|other| across(other).distance(across(point)) <= merge_distance) {
+        return false;
+    }
+    let rise = |other: &ManifoldPoint| other.separation - kept[0].separation;
+    let area = |a: &ManifoldPoint, b: &ManifoldPoint| manifold.normal.dot(across(a).cross(across(b)));
+    let implied = match kept {
+        [_, a, b, ..] => (rise(a) * area(point, b) + rise(b) * area(a, point)) / area(a, b),
+        [_, a] => rise(a) * across(point).dot(across(a)) / across(a).length_squared(),
+        _ => 0.0,
+    };
+    rise(point) < implied - UNEVENNESS * merge_distance
 }
 
 /// The deepest point, the one furthest from it, and then those that add most area.

@@ -6,6 +6,7 @@ mod cylinder;
 pub mod edge_pairs;
 mod hulls;
 mod manifolds;
+mod mesh;
 mod patch;
 mod round;
 pub mod sat;
@@ -17,9 +18,10 @@ use kerf_geometry::{Aabb, Pose};
 use kerf_lanes::Simd;
 
 use crate::shape::polytope::Polytope;
-use crate::shape::{Cylinder, Form, Geometry, Piece, Round, Shape, Surface, Triangle};
+use crate::shape::{Cylinder, Form, Geometry, Piece, Round, Shape, Triangle};
 use edge_pairs::EdgePairs;
 use manifolds::Candidates;
+use mesh::Face;
 use patch::Patch;
 pub use sweep::Approach;
 
@@ -45,7 +47,7 @@ impl Axis {
 #[derive(Clone, Copy)]
 pub enum Element<'a> {
     Piece(&'a Piece),
-    Triangle(&'a Surface, u32),
+    Face(Face<'a>),
 }
 
 /// What the tests themselves know.
@@ -60,12 +62,20 @@ impl<'a> Element<'a> {
     /// For a cylinder, its prism, which is in a frame of its own.
     fn primitive(self) -> Primitive<'a> {
         match self {
-            Self::Triangle(surface, index) => Primitive::Triangle(surface.triangle(index)),
+            Self::Face(face) => Primitive::Triangle(face.triangle),
             Self::Piece(piece) => match &piece.geometry {
                 Geometry::Hull(polytope) => Primitive::Hull(polytope),
                 Geometry::Round(round) => Primitive::Round(*round),
                 Geometry::Cylinder(cylinder) => Primitive::Hull(&cylinder.prism),
             },
+        }
+    }
+
+    /// Readies a face to meet `piece`.
+    fn turned_to(self, piece: &Piece, pose: &Pose, simd: Simd) -> Self {
+        match self {
+            Self::Face(face) => Self::Face(face.turned_to(piece, pose, simd)),
+            Self::Piece(_) => self,
         }
     }
 
@@ -86,7 +96,7 @@ fn for_each_element<'a>(shape: &'a Shape, bounds: &Aabb, mut visit: impl FnMut(E
             hierarchy.for_each_overlap(bounds, |index| visit(Element::Piece(&pieces[index as usize])));
         }
         Form::Surface(surface) => {
-            surface.hierarchy.for_each_overlap(bounds, |index| visit(Element::Triangle(surface, index)));
+            surface.hierarchy.for_each_overlap(bounds, |index| visit(Element::Face(Face::new(surface, index))));
         }
     }
 }
@@ -115,6 +125,7 @@ impl Collider {
         let mut found = false;
         for piece in second.pieces() {
             for_each_element(first, &piece.bounds.transformed(second_in_first), |element| {
+                let element = element.turned_to(piece, second_in_first, self.simd);
                 found = found || self.between(element, Element::Piece(piece), second_in_first).separation < 0.0;
             });
         }

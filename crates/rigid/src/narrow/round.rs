@@ -65,7 +65,6 @@ impl Collider {
     }
 
     pub(super) fn triangle_and_round(&mut self, triangle: &Triangle, round: &Round) -> Axis {
-        let triangle = triangle.facing(round.ends[0].midpoint(round.ends[1]));
         let normal = triangle.normal();
         let plane = Plane { normal, offset: normal.dot(triangle.corners[0]) };
         let mut axis = Axis { normal, separation: plane.distance(round.lower_end(normal)) };
@@ -85,7 +84,7 @@ impl Collider {
             (axis, edge) = (to_edge, Some(triangle.edges()[index]));
         }
         if axis.normal.dot(normal) > FACE_ALIGNMENT {
-            self.clip_to_triangle(&triangle, round.core().iter().copied());
+            self.clip_to_triangle(triangle, round.core().iter().copied());
         }
         self.complete(axis, edge, round)
     }

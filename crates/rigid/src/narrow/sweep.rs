@@ -8,10 +8,10 @@
 use glam::Vec3;
 use kerf_geometry::Pose;
 
-use super::{Axis, Collider, Element, for_each_element};
+use super::{Collider, Element, for_each_element};
 use crate::manifold::{ManifoldPoint, Manifolds};
-use crate::shape::{Form, Piece, Shape, Triangle};
-use crate::tolerance::{MERGE_DISTANCE, PIERCING_DEPTH, SHORT_TRAVEL, SLOP, SWEEP_ITERATIONS};
+use crate::shape::{Form, Piece, Shape};
+use crate::tolerance::{MERGE_DISTANCE, SHORT_TRAVEL, SLOP, SWEEP_ITERATIONS};
 
 /// How the second shape of a pair lies and moves, in the first's frame.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ pub struct Approach {
 }
 
 impl Approach {
-    fn at(&self, fraction: f32) -> Pose {
+    pub(super) fn at(&self, fraction: f32) -> Pose {
         Pose::new(self.pose.position + self.travel * fraction, self.pose.rotation)
     }
 
@@ -55,7 +55,12 @@ impl Collider {
             for piece in second.pieces() {
                 let start = piece.bounds.transformed(&approach.pose).expanded(approach.margin);
                 for_each_element(first, &start.union(&start.translated(approach.travel)), |element| {
-                    self.sweep(element, piece, approach, &mut Vec3::default());
+                    self.sweep(
+                        element.turned_to(piece, &approach.pose, self.simd),
+                        piece,
+                        approach,
+                        &mut Vec3::default(),
+                    );
                 });
             }
         }
@@ -77,7 +82,7 @@ impl Collider {
                 piece.inner_radius.min(second.inner_radius),
                 piece.is_curved() || second.is_curved(),
             ),
-            Element::Triangle(..) => (second.outer_radius, second.inner_radius, second.is_curved()),
+            Element::Face(_) => (second.outer_radius, second.inner_radius, second.is_curved()),
         };
         let distance = approach.travel.length();
         // A curved shape's normal turns as it comes near, so it is swept unless it is all but still.
@@ -103,35 +108,18 @@ impl Collider {
         };
 
         match first {
-            Element::Triangle(surface, index)
-                if self.patch.points.is_empty() || !surface.can_push(index, self.patch.normal) =>
-            {
-                let triangle = surface.triangle(index).facing(approach.pose.transform_point(second.center));
-                self.push_by_face(&triangle, second, approach, fraction, axis);
-                if !is_short {
-                    self.patch.points.clear();
-                    self.push_by_face(&triangle, second, approach, 1.0, axis);
+            Element::Piece(_) => self.keep_patch(approach, fraction, f32::MIN),
+            Element::Face(face) => {
+                self.keep_face_patch(&face, second, approach, fraction, axis);
+                if !is_short && !face.can_push(axis.normal) {
+                    self.push_by_face(&face, second, approach, 1.0, axis);
                 }
             }
-            _ => self.keep_patch(approach, fraction, f32::MIN),
         }
-    }
-
-    /// At an inner edge, a triangle pushes along its own normal only, and only on what is not already behind it.
-    fn push_by_face(&mut self, triangle: &Triangle, piece: &Piece, approach: &Approach, fraction: f32, axis: Axis) {
-        // Something thin that has gone right through has its deepest point over some other triangle, or none.
-        if axis.separation < -PIERCING_DEPTH * piece.inner_radius
-            && let Some(point) = self.patch.points.first().copied()
-        {
-            self.patch.set_point(triangle.normal(), point.position, axis.separation);
-            self.keep_patch(approach, fraction, f32::MIN);
-        }
-        self.clip_element_to_triangle(triangle, Element::Piece(piece), &approach.at(fraction));
-        self.keep_patch(approach, fraction, axis.separation.min(0.0) - approach.rest_margin);
     }
 
     /// Keeps the points of the patch that could touch within the step, and whose gap is now above `floor`.
-    fn keep_patch(&mut self, approach: &Approach, fraction: f32, floor: f32) {
+    pub(super) fn keep_patch(&mut self, approach: &Approach, fraction: f32, floor: f32) {
         let (normal, to_second) = (self.patch.normal, approach.at(fraction).inverse());
         // Once one corner has struck, the spin that it gives can bring another in at twice the speed.
         let reach = approach.margin + 2.0 * approach.closing(normal) * (1.0 - fraction);

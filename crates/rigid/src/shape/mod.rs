@@ -37,7 +37,7 @@ pub struct Shape {
     pub(crate) radius: f32,
     /// How far a turn of one radian can move the surface along its own normal: zero for a sphere.
     pub(crate) swing: f32,
-    /// The least inner radius of a piece.
+    /// The least inner radius of a piece. A surface has no piece, and sets no bound.
     pub(crate) half_thickness: f32,
     /// Whether it can roll, so that its contact points move while it hardly does.
     pub(crate) is_curved: bool,
@@ -87,7 +87,7 @@ impl Shape {
             bounds: solid.surface.bounds(),
             radius,
             swing: radius,
-            half_thickness: 0.0,
+            half_thickness: f32::MAX,
             is_curved: false,
         }
     }

@@ -46,9 +46,9 @@ impl Shape {
 }
 
 #[derive(Clone, Copy)]
-struct Ray {
-    origin: Vec3,
-    direction: Vec3,
+pub(super) struct Ray {
+    pub origin: Vec3,
+    pub direction: Vec3,
 }
 
 /// The stretch of a line that lies inside a convex region.
@@ -105,7 +105,7 @@ impl Ray {
     }
 
     /// Two triangles work out the side of their shared edge from the same products, so no ray slips between them.
-    fn against_triangle(&self, triangle: &Triangle) -> Option<RayHit> {
+    pub fn against_triangle(&self, triangle: &Triangle) -> Option<RayHit> {
         let sides = triangle.edges().map(|[from, to]| self.direction.dot((from - self.origin).cross(to - self.origin)));
         let inside = sides.iter().all(|&side| side >= 0.0) || sides.iter().all(|&side| side <= 0.0);
         let normal = triangle.facing(self.origin).normal();

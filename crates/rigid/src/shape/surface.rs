@@ -3,8 +3,10 @@
 use glam::Vec3;
 use kerf_collide::Hierarchy;
 use kerf_geometry::{Aabb, TriangleMesh};
+use smallvec::SmallVec;
 
-use crate::tolerance::INNER_EDGE_SINE;
+use super::ray::Ray;
+use crate::tolerance::{CLEAR_OF_EDGES, INNER_EDGE_SINE, SAME_CROSSING};
 
 #[derive(Clone, Debug)]
 pub struct Surface {
@@ -31,7 +33,12 @@ impl Triangle {
     /// The same triangle, wound so that its normal is on the side of `point`.
     pub fn facing(&self, point: Vec3) -> Self {
         let [a, b, c] = self.corners;
-        if (b - a).cross(c - a).dot(point - a) < 0.0 { Self { corners: [a, c, b] } } else { *self }
+        if (b - a).cross(c - a).dot(point - a) < 0.0 { self.flipped() } else { *self }
+    }
+
+    pub fn flipped(&self) -> Self {
+        let [a, b, c] = self.corners;
+        Self { corners: [a, c, b] }
     }
 
     pub fn edges(&self) -> [[Vec3; 2]; 3] {
@@ -65,6 +72,27 @@ impl Surface {
 
     pub fn triangle(&self, index: u32) -> Triangle {
         Triangle { corners: self.mesh.corners(index as usize) }
+    }
+
+    /// Whether the line from `eye` to a point of this triangle passes through the mesh an odd number of times. Over a
+    /// hump, a triangle's plane can pass above a thin body that lies on the mesh: it is the back that faces the body.
+    pub fn shows_far_side(&self, index: u32, point: Vec3, eye: Vec3) -> bool {
+        let [a, b, c] = self.triangle(index).corners;
+        // Not the very middle, which in a regular grid is in line with many edges.
+        let inside = a * 0.31 + b * 0.33 + c * 0.36;
+        let ray = Ray { origin: eye, direction: point.lerp(inside, CLEAR_OF_EDGES) - eye };
+        let mut crossings = SmallVec::<[f32; 4]>::new();
+        self.hierarchy.cast_ray(ray.origin, ray.direction, 1.0, |other, limit| {
+            let hit = ray.against_triangle(&self.triangle(other)).filter(|_| other != index);
+            let is_on_the_way = |distance: &f32| (0.0..1.0 - SAME_CROSSING).contains(distance);
+            if let Some(distance) = hit.map(|hit| hit.distance).filter(is_on_the_way)
+                && crossings.iter().all(|known| (known - distance).abs() > SAME_CROSSING)
+            {
+                crossings.push(distance);
+            }
+            limit
+        });
+        crossings.len() % 2 == 1
     }
 
     /// Whether the mesh as a whole, and not only this triangle, can push in the direction `normal`. It cannot where

@@ -10,7 +10,7 @@ use crate::body::Body;
 use crate::manifold::{MAX_POINTS, Manifold};
 use crate::slots::Slots;
 use crate::solver::state::State;
-use crate::tolerance::{MERGE_DISTANCE, SOFT_DEPTH};
+use crate::tolerance::{GUARDED_TRAVEL, MAX_PRELOAD, MERGE_DISTANCE, PRELOAD_RATE, SOFT_DEPTH};
 
 /// A manifold to solve, with what the serial work on it needs close at hand.
 pub struct Constraint<'a> {
@@ -18,6 +18,8 @@ pub struct Constraint<'a> {
     pub bodies: [u32; 2],
     pub color: u8,
     pub points: u8,
+    /// Set by the solve: whether the overlap is a good part of a body's thickness.
+    pub is_deep: bool,
 }
 
 /// How one direction of constraint turns each body, in the units of [`State::spin`].
@@ -64,8 +66,12 @@ pub struct Batch<L> {
     pub sliding_mass: L,
     pub tangent_impulses: [L; 2],
     pub friction: L,
-    /// The overlap past which the contact stiffens.
-    pub soft_depth: L,
+    /// Of the thinner body.
+    pub half_thickness: L,
+    pub preload: L,
+    /// Along the tangents: what the turning of an immovable surface adds to its velocity in each sub-step, and so far.
+    pub surface_curves: [L; 2],
+    pub surface_speeds: [L; 2],
     pub twist_levers: Levers<L>,
     pub twist_mass: L,
     pub twist_impulse: L,
@@ -123,6 +129,14 @@ impl<L: Lanes> Side<L> {
             mobility,
         }
     }
+
+    /// For a kinematic body, the centripetal acceleration of a load whose centre is at `center`. Without it, a load on
+    /// a turntable would follow the tangent in every step, and creep outwards.
+    #[inline(always)]
+    fn inward(&self, center: Vectors<L>) -> Vectors<L> {
+        let spin = self.rotation.apply(self.spin) * (L::splat(1.0) - self.mobility);
+        spin.cross(spin.cross(center - self.position))
+    }
 }
 
 /// Both sides, for working out levers and masses.
@@ -177,14 +191,15 @@ impl<L: Lanes> Batch<L> {
 
     /// Takes up to `L::WIDTH` constraints with the same number of points.
     #[inline(always)]
-    pub fn prepare(&mut self, constraints: &[Constraint], bodies: &Slots<Body>, states: &[State]) {
+    pub fn prepare(&mut self, constraints: &[Constraint], bodies: &Slots<Body>, states: &[State], substep: f32) {
         let mut manifolds: [&Manifold; MAX_WIDTH] = [constraints[0].manifold; MAX_WIDTH];
-        let mut sizes = [0.0; MAX_WIDTH];
+        let (mut sizes, mut half_thicknesses) = ([0.0; MAX_WIDTH], [0.0; MAX_WIDTH]);
         for lane in 0..L::WIDTH {
             let constraint = &constraints[lane.min(constraints.len() - 1)];
             manifolds[lane] = constraint.manifold;
             [self.bodies[0][lane], self.bodies[1][lane]] = constraint.bodies;
-            sizes[lane] = bodies[constraint.bodies[1]].shape.radius;
+            let (larger, smaller) = (&bodies[constraint.bodies[0]].shape, &bodies[constraint.bodies[1]].shape);
+            (sizes[lane], half_thicknesses[lane]) = (smaller.radius, smaller.half_thickness.min(larger.half_thickness));
         }
         let first = Side::<L>::gather(&self.bodies[0], bodies, states);
         let second = Side::<L>::gather(&self.bodies[1], bodies, states);
@@ -230,11 +245,13 @@ impl<L: Lanes> Batch<L> {
             }
         }
 
-        self.soft_depth = L::load(&sizes) * L::splat(SOFT_DEPTH);
+        self.half_thickness = L::load(&half_thicknesses);
         let middle = self.weigh_points(&anchors, least_separation, L::load(&sizes) * L::splat(MERGE_DISTANCE));
-        self.prepare_sliding(&sides, middle);
-        let (friction_impulse, _) =
-            Vectors::split(L::gather(|lane| manifolds[lane].friction_impulse.extend(0.0).to_array()));
+        self.prepare_sliding(&sides, middle, substep);
+        let (friction_impulse, preload) = Vectors::split(L::gather(|lane| {
+            manifolds[lane].friction_impulse.extend(manifolds[lane].preload).to_array()
+        }));
+        self.preload = preload;
         self.tangent_impulses = [friction_impulse.dot(self.tangents[0]), friction_impulse.dot(self.tangents[1])];
         self.twist_levers = sides.turning(normal);
         self.twist_mass = one / sides.coupling(self.twist_levers, self.twist_levers);
@@ -263,13 +280,18 @@ impl<L: Lanes> Batch<L> {
     }
 
     #[inline(always)]
-    fn prepare_sliding(&mut self, sides: &Sides<L>, middle: Levers<L>) {
+    fn prepare_sliding(&mut self, sides: &Sides<L>, middle: Levers<L>, substep: f32) {
         let Vectors { x, y, z } = self.normal;
         let (zero, one) = (L::zero(), L::splat(1.0));
         let across =
             Vectors::select(z.abs().below(x.abs()), Vectors { x: -y, y: x, z: zero }, Vectors { x: zero, y: -z, z: y });
         let along = across * (one / across.dot(across).sqrt());
         self.tangents = [along, self.normal.cross(along)];
+
+        let curve =
+            (sides.second.inward(sides.first.position) - sides.first.inward(sides.second.position)) * L::splat(substep);
+        self.surface_curves = [curve.dot(self.tangents[0]), curve.dot(self.tangents[1])];
+        self.surface_speeds = [self.surface_curves[0] * L::splat(-0.5), self.surface_curves[1] * L::splat(-0.5)];
 
         let first = sides.pushing(middle, sides.localized(self.tangents[0]));
         let second = sides.pushing(middle, sides.localized(self.tangents[1]));
@@ -283,6 +305,25 @@ impl<L: Lanes> Batch<L> {
         self.tangent_masses = [b * scale, a * scale, -shared * scale];
     }
 
+    /// The mean over the points, where one with a gap counts as zero. Never positive.
+    #[inline(always)]
+    pub fn mean_overlap(&self, count: usize) -> L {
+        let mut total = L::zero();
+        for point in &self.points[..count] {
+            total = total + point.separation.lesser(L::zero());
+        }
+        total * L::splat(1.0 / count as f32)
+    }
+
+    /// Grows while the contact is deeper than its soft depth, and dies away while it is not.
+    #[inline(always)]
+    fn next_preload(&self) -> L {
+        let soft_depth = self.half_thickness * L::splat(SOFT_DEPTH);
+        let excess = -self.mean_overlap(self.point_count) - soft_depth;
+        let change = L::select(excess.below(L::zero()), self.preload * excess / soft_depth, excess);
+        (self.preload + change * L::splat(PRELOAD_RATE)).lesser(L::splat(MAX_PRELOAD))
+    }
+
     /// Writes the impulses and gaps back to the manifolds that [`Batch::prepare`] took.
     #[inline(always)]
     pub fn store(&self, constraints: &mut [Constraint]) {
@@ -292,12 +333,21 @@ impl<L: Lanes> Batch<L> {
                 (manifold.friction_impulse, manifold.twist_impulse, manifold.color) = ([x, y, z].into(), twist, *color);
             }
         });
+        for (constraint, preload) in constraints.iter_mut().zip(self.next_preload().to_array()) {
+            constraint.manifold.preload = preload;
+        }
+        let mut least_separation = L::zero();
         for (index, point) in self.points[..self.point_count].iter().enumerate() {
             let (impulses, separations) = (point.impulse.to_array(), point.separation.to_array());
             for ((constraint, impulse), separation) in constraints.iter_mut().zip(impulses).zip(separations) {
                 let slot = &mut constraint.manifold.slots[index];
                 (slot.impulse, slot.separation) = (impulse, separation);
             }
+            least_separation = least_separation.lesser(point.separation);
+        }
+        let deep = least_separation.below(self.half_thickness * L::splat(-GUARDED_TRAVEL)).bits();
+        for (lane, constraint) in constraints.iter_mut().enumerate() {
+            constraint.is_deep = deep >> lane & 1 == 1;
         }
     }
 }

@@ -9,7 +9,7 @@ use kerf_lanes::{Lanes, Mask, Vectors};
 use super::batch::{Batch, Levers, triangle_index};
 use super::state::{Pass, State, States, Timing};
 use crate::manifold::MAX_POINTS;
-use crate::tolerance::{BOUNCE_SWEEPS, MANIFOLD_SWEEPS, MAX_PUSH_SPEED, STIFFENING};
+use crate::tolerance::{BOUNCE_SWEEPS, MANIFOLD_SWEEPS, MAX_PUSH_SPEED, SOFT_DEPTH, STIFFENING};
 
 /// One side's velocities, in registers.
 #[derive(Clone, Copy)]
@@ -129,7 +129,10 @@ impl<L: Lanes> Batch<L> {
     }
 
     #[inline(always)]
-    fn warm_start(&self, velocities: &mut Velocities<L>) {
+    fn warm_start(&mut self, velocities: &mut Velocities<L>) {
+        for (speed, curve) in self.surface_speeds.iter_mut().zip(self.surface_curves) {
+            *speed = *speed + curve;
+        }
         let mut total = L::zero();
         for point in &self.points[..self.point_count] {
             velocities.turn(&point.levers, point.impulse);
@@ -163,12 +166,7 @@ impl<L: Lanes> Batch<L> {
         let kept_share = one - L::select(both_move, L::splat(soft.impulse_scale), L::splat(stiff.impulse_scale));
 
         let stiffening = L::select(both_move, L::splat(STIFFENING), one);
-        let mut mean_overlap = zero;
-        for point in &self.points[..COUNT] {
-            mean_overlap = mean_overlap + point.separation.lesser(zero) * L::splat(1.0 / COUNT as f32);
-        }
-
-        let soft_overlap = mean_overlap.greater(-self.soft_depth);
+        let soft_overlap = self.mean_overlap(COUNT).greater(self.half_thickness * L::splat(-SOFT_DEPTH));
 
         let center_speed = self.normal.dot(velocities.relative());
         let (mut speeds, mut masses, mut kept, mut impulses) =
@@ -178,7 +176,7 @@ impl<L: Lanes> Batch<L> {
             (masses[index], impulses[index]) = (point.mass, point.impulse);
             let is_open = zero.below(point.separation);
             if PUSH {
-                let overlap = soft_overlap + (point.separation - soft_overlap) * stiffening;
+                let overlap = soft_overlap + (point.separation - soft_overlap) * stiffening - self.preload;
                 bias = L::select(is_open, bias, (overlap * bias_rate).greater(L::splat(-MAX_PUSH_SPEED)));
                 masses[index] = point.mass * L::select(is_open, one, mass_scale);
                 kept[index] = L::select(is_open, one, kept_share);
@@ -225,8 +223,10 @@ impl<L: Lanes> Batch<L> {
         }
 
         let relative = velocities.relative();
-        let first_speed = self.tangents[0].dot(relative) + velocities.turning(&self.tangent_levers[0]);
-        let second_speed = self.tangents[1].dot(relative) + velocities.turning(&self.tangent_levers[1]);
+        let first_speed =
+            self.tangents[0].dot(relative) + velocities.turning(&self.tangent_levers[0]) + self.surface_speeds[0];
+        let second_speed =
+            self.tangents[1].dot(relative) + velocities.turning(&self.tangent_levers[1]) + self.surface_speeds[1];
         let ([first, second], [first_mass, second_mass, shared_mass]) = (self.tangent_impulses, self.tangent_masses);
         let limit = self.friction * load;
 

@@ -1,4 +1,4 @@
-//! The passes over one joint.
+//! One joint in the solver.
 //!
 //! A joint's rows are rebuilt after every sub-step, and made orthogonal to each other in the metric of the bodies' mass
 //! (Gram and Schmidt). One sweep over them then solves the whole joint exactly, with any one limit, however long the
@@ -10,7 +10,7 @@ use glam::{Vec3, Vec3A};
 use kerf_geometry::{Pose, rotation_from_vector};
 
 use super::joint_rows::{Row, rows};
-use super::state::{Pass, Softness, State, States, Timing};
+use super::state::{Pass, Softness, State, Timing};
 use crate::body::Body;
 use crate::joint::{Joint, JointKind, MAX_ROWS};
 use crate::slots::Slots;
@@ -19,7 +19,6 @@ use crate::tolerance::{GRIP_FREQUENCY, GRIP_LEAST_REACH, GRIP_REACH, GRIP_SPIN_D
 /// One end of a joint at the start of the step.
 #[derive(Clone, Copy)]
 struct End {
-    state: Option<usize>,
     pose: Pose,
     root_inverse_moments: Vec3,
 }
@@ -28,7 +27,6 @@ impl End {
     fn new(index: Option<u32>, bodies: &Slots<Body>) -> Self {
         let body = index.map(|index| &bodies[index]);
         Self {
-            state: index.map(|index| index as usize),
             pose: body.map_or(Pose::IDENTITY, |body| body.pose),
             root_inverse_moments: body.map_or(Vec3::ONE, |body| body.root_inverse_moments),
         }
@@ -47,17 +45,18 @@ impl End {
 
 /// A row with the parts that lie along earlier rows taken out.
 #[derive(Clone, Copy, Default)]
-struct Orthogonal {
-    row: Row,
+pub struct Orthogonal {
+    pub row: Row,
     /// How much of each earlier orthogonal row was taken out.
     shares: [f32; MAX_ROWS],
     mass: f32,
-    impulse: f32,
+    pub impulse: f32,
 }
 
 pub struct JointConstraint<'a> {
     joint: &'a mut Joint,
-    pub color: u8,
+    /// The body and the base, as places in the linkage's list of states.
+    pub ends: [usize; 2],
     body: End,
     base: End,
     reach: f32,
@@ -66,50 +65,35 @@ pub struct JointConstraint<'a> {
 }
 
 impl<'a> JointConstraint<'a> {
-    pub fn new(joint: &'a mut Joint, color: u8, bodies: &Slots<Body>) -> Self {
+    pub fn new(joint: &'a mut Joint, ends: [usize; 2], bodies: &Slots<Body>) -> Self {
         let (body, base) = (End::new(Some(joint.body), bodies), End::new(joint.base, bodies));
         let reach = (GRIP_REACH * bodies[joint.body].shape.radius).max(GRIP_LEAST_REACH);
-        Self { joint, color, body, base, reach, rows: Default::default(), len: 0 }
+        Self { joint, ends, body, base, reach, rows: Default::default(), len: 0 }
     }
 
-    /// # Safety
-    /// The states are those of this joint's world, and no other thread uses its dynamic bodies or writes its others.
-    pub unsafe fn run(&mut self, pass: Pass, states: &States, timing: &Timing) {
-        // SAFETY: by the caller's promise.
-        let read = |end: &End| end.state.map_or_else(State::default, |index| *unsafe { states.get(index) });
-        let mut ends = [read(&self.body), read(&self.base)];
-        let is_grip = self.joint.kind == JointKind::Grip;
-        match pass {
-            Pass::WarmStart => {
-                if self.len == 0 {
-                    self.rebuild(&ends);
-                }
-                if is_grip {
-                    let kept = ends[0].spin.truncate() / (1.0 + GRIP_SPIN_DAMPING * timing.substep);
-                    ends[0].spin = kept.extend(ends[0].spin.w);
-                }
-                self.rows[..self.len].iter().for_each(|row| apply(&row.row, row.impulse, &mut ends));
-            }
-            Pass::Push => self.solve(&mut ends, if is_grip { timing.grip } else { timing.joint }, timing),
-            Pass::Relax => {
-                self.save_impulses();
-                self.rebuild(&ends);
-                // A grip is a real spring, whose energy is not to be taken back.
-                if !is_grip {
-                    self.solve(&mut ends, Softness::RIGID, timing);
-                }
-            }
-            Pass::Bounce => {}
-        }
-        for (end, state) in [&self.body, &self.base].into_iter().zip(ends) {
-            if let Some(index) = end.state.filter(|_| state.spin.w > 0.0) {
-                // SAFETY: by the caller's promise, since this body is dynamic.
-                *unsafe { states.get_mut(index) } = state;
-            }
-        }
+    /// Whether it has rows that must hold exactly. A rope has only a limit, and a grip is a spring.
+    pub fn is_rigid(&self) -> bool {
+        !matches!(self.joint.kind, JointKind::Rope { .. } | JointKind::Grip)
     }
 
-    fn rebuild(&mut self, [body, base]: &[State; 2]) {
+    /// The rows that are no limit.
+    pub fn equalities(&mut self) -> &mut [Orthogonal] {
+        let count = self.rows[..self.len].partition_point(|row| !row.row.is_limit);
+        &mut self.rows[..count]
+    }
+
+    pub fn warm_start(&self, states: &mut [State], timing: &Timing) {
+        if self.joint.kind == JointKind::Grip {
+            let spin = &mut states[self.ends[0]].spin;
+            *spin = (spin.truncate() / (1.0 + GRIP_SPIN_DAMPING * timing.substep)).extend(spin.w);
+        }
+        self.rows[..self.len].iter().for_each(|row| row.row.apply(row.impulse, self.ends, states));
+    }
+
+    /// Makes the rows for where the bodies are now.
+    pub fn rebuild(&mut self, states: &[State]) {
+        self.save_impulses();
+        let [body, base] = self.ends.map(|end| &states[end]);
         let coupling = |a: &Row, b: &Row| {
             (body.velocity.w + base.velocity.w) * a.linear.dot(b.linear)
                 + body.spin.w * a.on_body.dot(b.on_body)
@@ -140,6 +124,7 @@ impl<'a> JointConstraint<'a> {
 
     /// Keeps the impulses as those of the joint's own rows, which change smoothly where the orthogonal ones may not.
     pub fn save_impulses(&mut self) {
+        self.joint.pull = self.rows[..self.len].iter().map(|row| row.row.linear * row.impulse).sum::<Vec3A>().length();
         for index in (0..self.len).rev() {
             let later = self.rows[..self.len].iter().zip(self.joint.impulses).skip(index + 1);
             let borrowed: f32 = later.map(|(row, impulse)| row.shares[index] * impulse).sum();
@@ -147,23 +132,37 @@ impl<'a> JointConstraint<'a> {
         }
     }
 
-    fn solve(&mut self, ends: &mut [State; 2], softness: Softness, timing: &Timing) {
-        for Orthogonal { row, mass, impulse, .. } in &mut self.rows[..self.len] {
-            let [body, base] = &*ends;
-            let speed = row.linear.dot(Vec3A::from_vec4(body.velocity - base.velocity))
-                + row.on_body.dot(Vec3A::from_vec4(body.spin))
-                - row.on_base.dot(Vec3A::from_vec4(base.spin));
+    /// One sweep over the limits, and over the other rows too unless the linkage's tree solves those.
+    pub fn solve(&mut self, states: &mut [State], pass: Pass, only_limits: bool, timing: &Timing) {
+        let softness = match (self.joint.kind, pass) {
+            (JointKind::Grip, Pass::Push) => timing.grip,
+            // A grip is a real spring, whose energy is not to be taken back.
+            (JointKind::Grip, _) => return,
+            _ => timing.joint_in(pass),
+        };
+        for Orthogonal { row, mass, impulse, .. } in
+            self.rows[..self.len].iter_mut().filter(|row| row.row.is_limit || !only_limits)
+        {
             let is_slack = row.is_limit && row.error > 0.0;
             let Softness { bias_rate, mass_scale, impulse_scale } =
                 if is_slack { Softness { bias_rate: 1.0 / timing.substep, ..Softness::RIGID } } else { softness };
-            let wanted = *impulse * (1.0 - impulse_scale) - *mass * mass_scale * (speed + bias_rate * row.error);
+            let speed = row.speed(self.ends, states) + bias_rate * row.error;
+            let wanted = *impulse * (1.0 - impulse_scale) - *mass * mass_scale * speed;
             let allowed = if row.is_limit { wanted.max(0.0) } else { wanted };
-            apply(row, allowed - std::mem::replace(impulse, allowed), ends);
+            row.apply(allowed - std::mem::replace(impulse, allowed), self.ends, states);
         }
     }
 }
 
-fn apply(row: &Row, impulse: f32, [body, base]: &mut [State; 2]) {
-    body.push(row.linear * impulse, row.on_body * impulse);
-    base.push(row.linear * -impulse, row.on_base * -impulse);
+impl Row {
+    pub fn speed(&self, [body, base]: [usize; 2], states: &[State]) -> f32 {
+        let (body, base) = (&states[body], &states[base]);
+        self.linear.dot(Vec3A::from_vec4(body.velocity - base.velocity)) + self.on_body.dot(Vec3A::from_vec4(body.spin))
+            - self.on_base.dot(Vec3A::from_vec4(base.spin))
+    }
+
+    pub fn apply(&self, impulse: f32, [body, base]: [usize; 2], states: &mut [State]) {
+        states[body].push(self.linear * impulse, self.on_body * impulse);
+        states[base].push(self.linear * -impulse, self.on_base * -impulse);
+    }
 }

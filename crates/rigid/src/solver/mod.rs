@@ -8,11 +8,14 @@ mod coloring;
 mod contacts;
 mod joint_rows;
 mod joints;
+mod linkage;
 mod schedule;
 mod stages;
 mod state;
+mod tree;
 
 use std::any::Any;
+use std::collections::BTreeMap;
 
 use kerf_lanes::{Kernel, Lanes, Simd};
 use rayon::prelude::*;
@@ -22,11 +25,12 @@ use crate::joint::Joint;
 use crate::manifold::MAX_POINTS;
 use crate::pair::Pair;
 use crate::slots::Slots;
+use crate::tolerance::BRACING;
 use crate::world::{BODIES_PER_TASK, Settings};
 use batch::{Batch, Constraint};
 pub use coloring::UNCOLORED;
 use coloring::{Palette, sorted_by_key};
-use joints::JointConstraint;
+use linkage::Linkage;
 use schedule::Schedule;
 use state::{State, Timing};
 
@@ -38,8 +42,7 @@ const MANIFOLDS_PER_TASK: usize = 256;
 pub struct Solver {
     /// By body index. All zeros between steps.
     states: Vec<State>,
-    contact_palette: Palette,
-    joint_palette: Palette,
+    palette: Palette,
     /// A `Vec<Batch<L>>` for the lanes that were last used.
     batches: Option<Box<dyn Any + Send + Sync>>,
 }
@@ -64,35 +67,50 @@ pub struct Solution {
     pub colors: usize,
     /// Bodies that the solver may have sent through something.
     pub fast_bodies: Vec<u32>,
+    /// Pairs that may be pressed through each other.
+    pub pressed_pairs: Vec<[u32; 2]>,
 }
 
 impl Solver {
     pub fn solve(&mut self, problem: Problem, simd: Simd) -> Solution {
         let Problem { settings, bodies, awake, pairs, joints, dt } = problem;
+        let timing = &Timing::new(settings, dt);
         self.states.resize(bodies.capacity(), State::default());
+        let jointed = brace_links(joints, bodies, timing.substep);
         let (constraints, ()) = rayon::join(
-            || color_contacts(&mut self.contact_palette, bodies, awake, pairs),
+            || color_contacts(&mut self.palette, bodies, awake, pairs),
             || awake.iter().for_each(|&index| self.states[index as usize] = State::new(&bodies[index])),
         );
-        let joints = color_joints(&mut self.joint_palette, bodies, awake, joints);
-        let colors = simd.run(Substeps { solver: self, settings, bodies, awake, constraints, joints, dt });
+        let linkages = Linkage::all(joints, bodies);
+        let (colors, pressed_pairs) = simd.run(Substeps { solver: self, timing, bodies, awake, constraints, linkages });
 
         let advance = |(index, body): &mut (u32, &mut Body)| {
-            let is_constrained = self.contact_palette.is_used_by(*index) || self.joint_palette.is_used_by(*index);
+            let is_constrained = self.palette.is_used_by(*index) || jointed.contains_key(index);
             body.advance(&self.states[*index as usize].finish(body, is_constrained), dt).then_some(*index)
         };
         let mut moving = bodies.pick_mut(awake);
         let fast: Vec<Vec<u32>> =
             moving.par_chunks_mut(BODIES_PER_TASK).map(|task| task.iter_mut().filter_map(advance).collect()).collect();
         awake.iter().for_each(|&index| self.states[index as usize] = State::default());
-        Solution { colors, fast_bodies: fast.concat() }
+        jointed.into_keys().for_each(|index| bodies[index].set_least_moment(0.0));
+        Solution { colors, fast_bodies: fast.concat(), pressed_pairs }
     }
 }
 
-/// Of two linked bodies, those that the solver moves; `None` if it moves neither.
-fn simulated(ends: [Option<u32>; 2], bodies: &Slots<Body>) -> Option<[Option<u32>; 2]> {
-    let ends = ends.map(|end| end.filter(|&index| bodies[index].is_simulated()));
-    (ends != [None; 2]).then_some(ends)
+/// A light link under great tension swings back faster than a sub-step can follow, and would fly apart. For this step
+/// it gets the inertia that slows it enough (Andrews, Teichmann and Kry, "Geometric Stiffness for Real-time Constrained
+/// Multibody Dynamics"). Returns that least inertia for each body that a joint moves.
+fn brace_links(joints: &Slots<Joint>, bodies: &mut Slots<Body>, substep: f32) -> BTreeMap<u32, f32> {
+    let mut needed = BTreeMap::new();
+    for (_, joint) in joints.iter() {
+        for (end, frame) in
+            joint.ends().zip([joint.body_frame, joint.base_frame]).filter(|(end, _)| bodies[*end].is_simulated())
+        {
+            *needed.entry(end).or_default() += BRACING * substep * joint.pull * frame.position.length();
+        }
+    }
+    needed.iter().for_each(|(&index, &moment)| bodies[index].set_least_moment(moment));
+    needed
 }
 
 /// In order of colour, and within a colour, of the number of points.
@@ -107,47 +125,40 @@ fn color_contacts<'a>(
     for pair in pairs {
         let ends = pair.ends();
         let Some(contact) = &mut pair.contact else { continue };
-        let Some(moved) = simulated(ends.map(Some), bodies) else { continue };
+        let moved = ends.map(|end| bodies[end].is_simulated().then_some(end));
+        if moved == [None; 2] {
+            continue;
+        }
         for manifold in &mut contact.manifolds {
-            constraints.push(Constraint { bodies: ends, color: palette.pick(moved), points: manifold.len, manifold });
+            constraints.push(Constraint {
+                bodies: ends,
+                color: palette.pick(moved),
+                points: manifold.len,
+                is_deep: false,
+                manifold,
+            });
         }
     }
     let key = |constraint: &Constraint| usize::from(constraint.color) * MAX_POINTS + usize::from(constraint.points) - 1;
     sorted_by_key(constraints, (usize::from(UNCOLORED) + 1) * MAX_POINTS, key)
 }
 
-/// In order of colour.
-fn color_joints<'a>(
-    palette: &mut Palette,
-    bodies: &Slots<Body>,
-    awake: &[u32],
-    joints: &'a mut Slots<Joint>,
-) -> Vec<JointConstraint<'a>> {
-    palette.reset(bodies.capacity(), awake);
-    let colored = joints
-        .values_mut()
-        .filter_map(|joint| Some((palette.pick(simulated([Some(joint.body), joint.base], bodies)?), joint)));
-    let sorted = sorted_by_key(colored.collect(), usize::from(UNCOLORED) + 1, |(color, _)| usize::from(*color));
-    sorted.into_iter().map(|(color, joint)| JointConstraint::new(joint, color, bodies)).collect()
-}
-
 /// The part of a solve that is generic over its lanes.
 struct Substeps<'a> {
     solver: &'a mut Solver,
-    settings: &'a Settings,
+    timing: &'a Timing,
     bodies: &'a Slots<Body>,
     awake: &'a [u32],
     constraints: Vec<Constraint<'a>>,
-    joints: Vec<JointConstraint<'a>>,
-    dt: f32,
+    linkages: Vec<Linkage<'a>>,
 }
 
 impl Kernel for Substeps<'_> {
-    /// The number of contact colours.
-    type Output = usize;
+    /// The number of colours, and the pressed pairs.
+    type Output = (usize, Vec<[u32; 2]>);
 
-    fn run<L: Lanes>(self) -> usize {
-        let Self { solver, settings, bodies, awake, mut constraints, mut joints, dt } = self;
+    fn run<L: Lanes>(self) -> Self::Output {
+        let Self { solver, timing, bodies, awake, mut constraints, mut linkages } = self;
         let split = constraints.partition_point(|constraint| constraint.color != UNCOLORED);
         let (colored, uncolored) = constraints.split_at_mut(split);
         let (mut wide_lanes, mut single_lanes) = (into_lanes(colored, L::WIDTH), into_lanes(uncolored, 1));
@@ -155,26 +166,36 @@ impl Kernel for Substeps<'_> {
         let mut storage: Box<Vec<Batch<L>>> =
             solver.batches.take().and_then(|old| old.downcast().ok()).unwrap_or_default();
         let mut single_storage: Vec<Batch<f32>> = Vec::new();
-        let wide = prepare(&mut storage, &wide_lanes, bodies, &solver.states);
-        let single = prepare(&mut single_storage, &single_lanes, bodies, &solver.states);
+        let wide = prepare(&mut storage, &wide_lanes, bodies, &solver.states, timing.substep);
+        let single = prepare(&mut single_storage, &single_lanes, bodies, &solver.states, timing.substep);
 
         let color_sizes: Vec<usize> = wide_lanes.chunk_by(|a, b| a[0].color == b[0].color).map(<[_]>::len).collect();
         let schedule = Schedule {
             awake,
             states: &mut solver.states,
-            joints: &mut joints,
+            linkages: &mut linkages,
             wide,
             color_sizes: &color_sizes,
             single,
         };
-        schedule.run(settings.substeps.max(1), &Timing::new(settings, dt));
+        schedule.run(timing);
 
         store(wide, &mut wide_lanes);
         store(single, &mut single_lanes);
-        joints.iter_mut().for_each(JointConstraint::save_impulses);
+        linkages.iter_mut().for_each(Linkage::save_impulses);
         solver.batches = Some(storage);
-        color_sizes.len()
+        (color_sizes.len(), pressed_pairs(&constraints, bodies))
     }
+}
+
+/// The pairs that overlap deeply, and all on a mesh, which has no inside to push a body back out of.
+fn pressed_pairs(constraints: &[Constraint], bodies: &Slots<Body>) -> Vec<[u32; 2]> {
+    let is_mesh = |body: &Body| !body.is_dynamic() && body.shape.pieces().is_empty();
+    let pressed = constraints.iter().filter(|constraint| constraint.is_deep || is_mesh(&bodies[constraint.bodies[0]]));
+    let mut pairs: Vec<[u32; 2]> = pressed.map(|constraint| constraint.bodies).collect();
+    pairs.sort_unstable();
+    pairs.dedup();
+    pairs
 }
 
 /// The constraints of each batch. Those of a colour are put in the order of their bodies, so that a thread's share of
@@ -191,6 +212,7 @@ fn prepare<'a, L: Lanes>(
     lanes: &[&mut [Constraint]],
     bodies: &Slots<Body>,
     states: &[State],
+    substep: f32,
 ) -> &'a mut [Batch<L>] {
     if storage.len() < lanes.len() {
         storage.resize_with(lanes.len(), Batch::empty);
@@ -199,7 +221,7 @@ fn prepare<'a, L: Lanes>(
     batches.par_iter_mut().zip(lanes).with_min_len(MANIFOLDS_PER_TASK / L::WIDTH).for_each(|(batch, constraints)| {
         L::enable(
             #[inline(always)]
-            || batch.prepare(constraints, bodies, states),
+            || batch.prepare(constraints, bodies, states, substep),
         );
     });
     batches

@@ -4,16 +4,18 @@ use std::ops::Range;
 
 use kerf_lanes::Lanes;
 
-use super::UNCOLORED;
 use super::batch::Batch;
-use super::joints::JointConstraint;
+use super::linkage::Linkage;
 use super::stages::{self, Shared};
 use super::state::{Pass, State, States, Timing};
 
 /// A block is a microsecond or two of work: enough to pay for taking it, and little enough to share out evenly.
 const BODIES_PER_BLOCK: usize = 512;
-const JOINTS_PER_BLOCK: usize = 8;
+const LINKAGES_PER_BLOCK: usize = 4;
 const MANIFOLDS_PER_BLOCK: usize = 64;
+
+/// What a joint costs to solve.
+const MANIFOLDS_PER_JOINT: usize = 32;
 
 /// With fewer manifolds than this for each, more threads spend longer at the barriers than they save.
 const MANIFOLDS_PER_WORKER: usize = 512;
@@ -37,8 +39,7 @@ pub struct Schedule<'a, 'b, L> {
     /// Each body once.
     pub awake: &'a [u32],
     pub states: &'a mut [State],
-    /// In order of colour.
-    pub joints: &'a mut [JointConstraint<'b>],
+    pub linkages: &'a mut [Linkage<'b>],
     /// In order of colour, with `color_sizes` batches in each.
     pub wide: &'a mut [Batch<L>],
     pub color_sizes: &'a [usize],
@@ -47,14 +48,15 @@ pub struct Schedule<'a, 'b, L> {
 }
 
 impl<L: Lanes> Schedule<'_, '_, L> {
-    pub fn run(self, substeps: u32, timing: &Timing) {
-        let stages = self.stages(substeps);
+    pub fn run(self, timing: &Timing) {
+        let stages = self.stages(timing.substeps);
         let block_counts: Vec<usize> =
             stages.iter().map(|stage| stage.items.len().div_ceil(stage.block_size)).collect();
-        let load = self.wide.len() * L::WIDTH + self.joints.len() * (MANIFOLDS_PER_BLOCK / JOINTS_PER_BLOCK);
+        let load =
+            self.wide.len() * L::WIDTH + self.linkages.iter().map(Linkage::len).sum::<usize>() * MANIFOLDS_PER_JOINT;
         let workers = rayon::current_num_threads().min(load / MANIFOLDS_PER_WORKER);
 
-        let (states, joints) = (Shared::new(self.states), Shared::new(self.joints));
+        let (states, linkages) = (Shared::new(self.states), Shared::new(self.linkages));
         let (wide, single) = (Shared::new(self.wide), Shared::new(self.single));
         stages::run(&block_counts, workers, &|stage, block| {
             let Stage { work, ref items, block_size } = stages[stage];
@@ -62,7 +64,7 @@ impl<L: Lanes> Schedule<'_, '_, L> {
             let items = start..items.end.min(start + block_size);
             let bodies = |items: Range<usize>| self.awake[items].iter().map(|&index| index as usize);
             // SAFETY: the blocks of a stage have different items, and stages do not overlap in time. Items of one
-            // colour share no dynamic body, what has no colour is a single block, and only dynamic bodies are written
+            // colour share no dynamic body, nor do linkages; what has no colour is a single block; and only dynamic bodies are written
             // by constraints. Every index is that of a body, and there is a state for each.
             unsafe {
                 match work {
@@ -70,7 +72,9 @@ impl<L: Lanes> Schedule<'_, '_, L> {
                         bodies(items).for_each(|body| states.get_mut(body).accelerate(timing.gravity * timing.substep))
                     }
                     Work::Advance => bodies(items).for_each(|body| states.get_mut(body).advance(timing.substep)),
-                    Work::Joints(pass) => items.for_each(|joint| joints.get_mut(joint).run(pass, &states, timing)),
+                    Work::Joints(pass) => {
+                        items.for_each(|linkage| linkages.get_mut(linkage).run(pass, &states, timing))
+                    }
                     Work::Wide(pass) => run_batches(&wide, items, pass, &states, timing),
                     Work::Single(pass) => run_batches(&single, items, pass, &states, timing),
                 }
@@ -97,14 +101,9 @@ impl<L: Lanes> Schedule<'_, '_, L> {
 
     /// Contacts come after joints, so that a joint cannot pull a body into another.
     fn add_pass(&self, pass: Pass, stages: &mut Vec<Stage>) {
-        let mut start = 0;
-        for color in self.joints.chunk_by(|a, b| a.color == b.color) {
-            let block_size = if color[0].color == UNCOLORED { color.len() } else { JOINTS_PER_BLOCK };
-            stages.push(Stage { work: Work::Joints(pass), items: start..start + color.len(), block_size });
-            start += color.len();
-        }
+        stages.push(Stage { work: Work::Joints(pass), items: 0..self.linkages.len(), block_size: LINKAGES_PER_BLOCK });
         stages.push(Stage { work: Work::Single(pass), items: 0..self.single.len(), block_size: self.single.len() });
-        start = 0;
+        let mut start = 0;
         for size in self.color_sizes {
             stages.push(Stage {
                 work: Work::Wide(pass),

@@ -88,12 +88,13 @@ impl Softness {
 }
 
 pub struct Timing {
+    pub substeps: u32,
     /// In seconds.
     pub substep: f32,
     pub gravity: Vec3,
     pub contact: Softness,
     pub immovable_contact: Softness,
-    pub joint: Softness,
+    joint: Softness,
     pub grip: Softness,
     /// In m/s.
     pub bounce_threshold: f32,
@@ -101,9 +102,11 @@ pub struct Timing {
 
 impl Timing {
     pub fn new(settings: &Settings, dt: f32) -> Self {
-        let substep = dt / settings.substeps.max(1) as f32;
+        let substeps = settings.substeps.max(1);
+        let substep = dt / substeps as f32;
         let contact_frequency = CONTACT_FREQUENCY / substep;
         Self {
+            substeps,
             substep,
             gravity: settings.gravity,
             contact: Softness::new(contact_frequency, CONTACT_DAMPING, substep),
@@ -112,6 +115,10 @@ impl Timing {
             grip: Softness::new(GRIP_FREQUENCY, 1.0, substep),
             bounce_threshold: (BOUNCE_THRESHOLD_STEPS * settings.gravity.length() * dt).max(BOUNCE_THRESHOLD_SPEED),
         }
+    }
+
+    pub fn joint_in(&self, pass: Pass) -> Softness {
+        if pass == Pass::Push { self.joint } else { Softness::RIGID }
     }
 }
 

@@ -193,3 +193,13 @@ fn a_kinematic_platform_arrives_exactly_and_carries_its_load() {
     assert_near(rig.state(platform).pose.position.distance(pose_at(3.0).position), 0.0, 1.0e-4);
     assert_near(rig.state(load).pose.position.distance(pose_at(3.0).transform_point(vec3(1.0, 2.2, 0.0))), 0.0, 0.02);
 }
+
+#[test]
+fn a_load_on_a_turntable_keeps_its_place() {
+    let mut rig = Rig::new();
+    let disc = dynamic(&cylinder(0.5, 0.1), at(0.0, -0.05, 0.0));
+    rig.add_body(BodyDefinition { mobility: Mobility::Kinematic, angular_velocity: Vec3::Y * 3.5, ..disc });
+    let load = rig.add_body(dynamic(&cube(0.05), at(0.1, 0.025, 0.0)));
+    let path = rig.follow(load, 11.0);
+    assert_near(path[659].pose.position.length(), path[59].pose.position.length(), 0.002);
+}

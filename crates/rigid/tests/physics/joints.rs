@@ -165,3 +165,55 @@ fn a_grip_lifts_a_body_of_any_size_and_cannot_press_it_through_the_floor() {
         assert!(rig.follow(body, 2.0).iter().all(|state| state.pose.position.y > 0.3 * side));
     }
 }
+
+#[test]
+fn a_light_chain_swings_a_load_of_a_thousand_links() {
+    for kind in [FREE_BALL, JointKind::Hinge { limits: None }] {
+        for (start_deg, count) in [(1.0, 3), (60.0, 10)] {
+            let (mut rig, lean) = (Rig::new(), turned(Pose::IDENTITY, 0.0, 0.0, start_deg));
+            let mut last = None;
+            for index in 0..=count {
+                let density = if index == count { 1.0e6 } else { 1000.0 };
+                let link = dynamic(&cuboid(0.04, 0.2, 0.04), lean * at(0.0, -0.1 - 0.2 * index as f32, 0.0));
+                let body = rig.add_body(BodyDefinition { density, ..link });
+                rig.add_joint(&joint(kind, body, last, lean.transform_point(Vec3::Y * -0.2 * index as f32), Vec3::Z));
+                last = Some(body);
+            }
+            let length = 0.1 + 0.2 * count as f32;
+            for state in rig.follow(last.unwrap(), 6.0) {
+                assert_near(state.pose.position.length(), length, 0.005 * length);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_welded_beam_holds_itself_level() {
+    let mut rig = Rig::new();
+    let mut last = None;
+    for index in 0..10 {
+        let body = rig.add_body(dynamic(&cuboid(0.5, 0.1, 0.1), at(0.25 + 0.5 * index as f32, 0.0, 0.0)));
+        rig.add_joint(&joint(JointKind::Weld, body, last, Vec3::X * 0.5 * index as f32, Vec3::X));
+        last = Some(body);
+    }
+    assert!(rig.follow(last.unwrap(), 2.0).iter().all(|state| state.pose.position.y.abs() < 0.001));
+}
+
+#[test]
+fn a_loop_of_hinges_swings_as_a_parallelogram() {
+    let mut rig = Rig::new();
+    let hinge = JointKind::Hinge { limits: None };
+    let bar = rig.add_body(thrown(&cuboid(1.0, 0.05, 0.05), at(0.0, -1.0, 0.0), Vec3::X * 2.0));
+    for x in [-0.5, 0.5] {
+        let arm = rig.add_body(dynamic(&cuboid(0.05, 1.0, 0.05), at(x, -0.5, 0.0)));
+        rig.add_joint(&joint(hinge, arm, None, Vec3::X * x, Vec3::Z));
+        rig.add_joint(&joint(hinge, bar, Some(arm), vec3(x, -1.0, 0.0), Vec3::Z));
+    }
+    let path = rig.follow(bar, 8.0);
+    assert!(
+        path.iter()
+            .all(|state| state.pose.rotation.z.abs() < 0.002 && (state.pose.position.length() - 1.0).abs() < 0.002)
+    );
+    // Three equal bars: an inertia of 5/3 against a moment of 2, at an amplitude of about 0.35 rad.
+    assert_near(period(&path), TAU * (5.0 / 6.0 / G).sqrt() * (1.0 + 0.35 * 0.35 / 16.0), 0.01);
+}

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 use kerf_geometry::{Pose, Random, Solid};
-use kerf_rigid::BodyDefinition;
+use kerf_rigid::{BodyDefinition, Mobility};
 
 use crate::rig::*;
 
@@ -91,4 +91,46 @@ fn everything_dropped_on_rough_ground_stays_above_it_whichever_way_it_is_wound()
     }
     assert!(rig.contact_points().all(|point| point.separation > -0.005));
     assert!(rig.counts().asleep > 18, "{:?}", rig.counts());
+}
+
+#[test]
+fn thin_plates_and_discs_stay_on_top_of_humps() {
+    let mut random = Random::new(14);
+    let grounds: [fn(f32, f32) -> f32; 2] =
+        [|x, z| -0.1 * (x * x + z * z), |x, z| 0.2 * (2.0 * x).cos() * (2.0 * z).cos()];
+    for height in grounds {
+        let ground = fixed(&terrain(12.0, 24, height), Pose::IDENTITY);
+        for solid in [cuboid(0.5, 0.004, 0.5), cuboid(1.0, 0.02, 1.0), cylinder(0.3, 0.004), cuboid(1.0, 0.005, 0.005)]
+        {
+            for case in 0..25 {
+                let mut rig = Rig::new();
+                rig.add_body(ground.clone());
+                let pose = Pose::new(random.in_box(vec3(0.7, 0.0, 0.7)) + Vec3::Y, random.rotation());
+                let body = rig.add_body(dynamic(&solid, if case == 0 { at(0.0, 0.25, 0.0) } else { pose }));
+                let center = rig.follow(body, 3.0)[179].center_of_mass;
+                // The mesh's chords lie up to 5 cm under the formula.
+                assert!(center.y > height(center.x, center.z) - 0.06, "case {case} of {:?}: {center}", solid.mass);
+            }
+        }
+    }
+}
+
+#[test]
+fn thin_plates_stay_inside_a_turning_drum() {
+    let mut random = Random::new(15);
+    for turning in [0.35, 6.0] {
+        let mut rig = Rig::new();
+        let drum = dynamic(&Solid::from_surface(cube(2.0).surface), Pose::IDENTITY);
+        let drum =
+            rig.add_body(BodyDefinition { mobility: Mobility::Kinematic, angular_velocity: Vec3::Z * turning, ..drum });
+        for index in 0..27 {
+            let position = (vec3((index % 3) as f32, (index / 3 % 3) as f32, (index / 9) as f32) - 1.0) * 0.5;
+            rig.add_body(dynamic(&cuboid(0.3, 0.002, 0.3), Pose::new(position, random.rotation())));
+        }
+        rig.run(10.0);
+        let drum = rig.state(drum).pose;
+        assert!(
+            rig.bodies().all(|(_, state)| drum.inverse_transform_point(state.center_of_mass).abs().max_element() < 1.0)
+        );
+    }
 }

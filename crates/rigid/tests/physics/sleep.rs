@@ -1,7 +1,7 @@
 //! Sleeping, waking, and setting aside.
 
 use glam::{Vec3, vec3};
-use kerf_rigid::{BodyDefinition, BodyId};
+use kerf_rigid::{BodyDefinition, BodyId, Settings};
 
 use crate::rig::*;
 
@@ -66,5 +66,16 @@ fn a_body_that_goes_non_finite_is_set_aside_and_the_rest_runs_on() {
         assert_near(rig.state(top).pose.position.y, 1.5, 0.01);
         assert!([bottom, top].iter().chain(&other).all(|&body| rig.state(body).asleep));
         assert!(rig.bodies().all(|(_, state)| state.pose.is_finite() && state.velocity.is_finite()));
+    }
+}
+
+#[test]
+fn what_is_slow_to_start_does_not_sleep_first() {
+    for (radius, gravity) in [(50.0, G), (0.5, 0.1)] {
+        let mut rig =
+            Rig::with(Settings { gravity: vec3(0.02, -1.0, 0.0) * gravity, ..Settings::default() }).on_ground();
+        let ball = rig.add_body(dynamic(&sphere(radius), at(0.0, radius, 0.0)));
+        rig.run(10.0);
+        assert_near(rig.state(ball).velocity.x / (0.2 * gravity), 5.0 / 7.0, 0.01);
     }
 }

@@ -129,3 +129,17 @@ fn a_box_bears_one_a_hundred_times_its_mass() {
     assert!(rig.state(heavy).asleep);
     assert_near(rig.state(heavy).pose.position.distance(Vec3::Y * 1.5), 0.0, 0.03);
 }
+
+#[test]
+fn ten_thin_boards_keep_their_thickness() {
+    for thickness in [0.002, 0.01, 0.02] {
+        let mut rig = Rig::new().on_ground();
+        let board = cuboid(1.0, thickness, 0.3);
+        let boards: Vec<_> = (0..10)
+            .map(|level| rig.add_body(dynamic(&board, at(0.0, (level as f32 + 0.5) * thickness, 0.0))))
+            .collect();
+        rig.run(4.0);
+        assert_near(rig.state(boards[9]).pose.position.y / thickness, 9.5, 0.5);
+        assert!(rig.state(boards[9]).asleep, "{thickness}");
+    }
+}
