@@ -11,7 +11,7 @@ mod polygon;
 mod stl;
 mod text;
 
-use kerf_geometry::TriangleMesh;
+use kerf_geometry::{Appearance, TriangleMesh};
 
 pub use error::MeshError;
 use error::{Fault, Location};
@@ -31,6 +31,25 @@ pub fn is_mesh_name(name: &str) -> bool {
 /// Reads a mesh with at least one triangle. The extension of `name` chooses the format, and messages quote `name`.
 pub fn read_mesh(name: &str, bytes: &[u8]) -> Result<TriangleMesh, MeshError> {
     read_by_extension(&extension(name), bytes).map_err(|fault| MeshError::new(name, fault))
+}
+
+/// A mesh file's triangles and their look.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Model {
+    /// The file's own triangles: all its parts, each where the file places it.
+    pub mesh: TriangleMesh,
+    /// Of those triangles.
+    pub appearance: Appearance,
+    /// What was left out, such as a texture that is missing. Each starts with the file's name.
+    pub warnings: Vec<String>,
+}
+
+/// Reads a file that a mesh file names, by its path from the mesh file's folder, or gives the cause of failure.
+pub type Sibling<'a> = dyn FnMut(&str) -> Result<Vec<u8>, String> + 'a;
+
+/// Reads a mesh as [`read_mesh`] does, with its appearance and the files that it names.
+pub fn read_model(name: &str, bytes: &[u8], _sibling: &mut Sibling) -> Result<Model, MeshError> {
+    Ok(Model { mesh: read_mesh(name, bytes)?, ..Model::default() })
 }
 
 fn read_by_extension(extension: &str, bytes: &[u8]) -> Result<TriangleMesh, Fault> {

@@ -4,6 +4,7 @@
 //! platform's own transcendental functions.
 
 mod aabb;
+mod appearance;
 mod convex;
 mod hull;
 mod mass;
@@ -15,6 +16,7 @@ mod solid;
 mod tolerances;
 
 pub use aabb::Aabb;
+pub use appearance::{Appearance, Corner, Finish, Source, Texture, Transparency, Wrap, normal_matrix};
 pub use convex::Convex;
 pub use hull::{Hull, HullEdge, HullError};
 pub use mass::MassProperties;
