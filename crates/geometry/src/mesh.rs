@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{Aabb, MassProperties};
+use crate::{Aabb, MassProperties, Source};
 
 /// Triangles that share positions by index.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -50,8 +50,17 @@ impl TriangleMesh {
         Self { positions, triangles }
     }
 
+    /// Where each triangle of [`Self::welded`] comes from.
+    pub fn welded_sources(&self) -> Vec<Option<Source>> {
+        let is_kept = |&triangle: &usize| {
+            let [a, b, c] = self.corners(triangle);
+            a != b && b != c && c != a
+        };
+        (0..self.triangles.len()).filter(is_kept).map(|triangle| Some(Source::whole(triangle as u32))).collect()
+    }
+
     /// For each vertex, the lowest index that has its position.
-    fn first_equal_positions(&self) -> Vec<u32> {
+    pub(crate) fn first_equal_positions(&self) -> Vec<u32> {
         // Adding zero turns −0 into +0, so that equal numbers have equal bits.
         let bits = |position: &Vec3| (*position + 0.0).to_array().map(f32::to_bits);
         let mut sorted: Vec<([u32; 3], u32)> = self.positions.iter().map(bits).zip(0..).collect();

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::tolerances::LEAST_FILL;
-use crate::{Convex, Hull, HullError, MassProperties, Pose, TriangleMesh};
+use crate::{Appearance, Convex, Hull, HullError, MassProperties, Pose, TriangleMesh};
 
 /// One convex piece of a solid.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +14,12 @@ pub struct Part {
     pub convex: Convex,
 }
 
+impl From<Hull> for Part {
+    fn from(hull: Hull) -> Self {
+        Self { pose: Pose::IDENTITY, convex: Convex::Hull(hull) }
+    }
+}
+
 /// The shape of a body, in the body's own frame.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solid {
@@ -21,6 +27,8 @@ pub struct Solid {
     pub parts: Vec<Part>,
     /// What is drawn and exported. Its triangles share indices.
     pub surface: TriangleMesh,
+    /// How the triangles of `surface` look. Empty unless they came from a file that says.
+    pub appearance: Appearance,
     /// At density 1.
     pub mass: MassProperties,
 }
@@ -29,7 +37,7 @@ impl Solid {
     /// A solid of one part, at the origin.
     pub fn from_convex(convex: Convex) -> Self {
         let (surface, mass) = (convex.to_mesh(), convex.mass_properties());
-        Self { parts: vec![Part { pose: Pose::IDENTITY, convex }], surface, mass }
+        Self { parts: vec![Part { pose: Pose::IDENTITY, convex }], surface, appearance: Appearance::default(), mass }
     }
 
     /// A compound. Volume where parts overlap counts twice. Each part is a closed shell of its own in `surface`:
@@ -42,7 +50,18 @@ impl Solid {
             surface.triangles.extend(mesh.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
         }
         let masses: Vec<_> = parts.iter().map(|part| (part.pose, part.convex.mass_properties())).collect();
-        Self { parts, surface, mass: MassProperties::combined(&masses) }
+        Self { parts, surface, appearance: Appearance::default(), mass: MassProperties::combined(&masses) }
+    }
+
+    /// A solid that is drawn and weighed as a closed mesh, and collides as `hulls`. The mesh is not welded, since
+    /// vertices that repair has parted share a position.
+    pub fn from_closed(mesh: TriangleMesh, appearance: Appearance, hulls: Vec<Hull>) -> Self {
+        Self {
+            parts: hulls.into_iter().map(Part::from).collect(),
+            mass: mesh.mass_properties(),
+            surface: mesh,
+            appearance,
+        }
     }
 
     /// A solid that collides as its triangles. Its volume is zero if the mesh is open.
@@ -55,7 +74,7 @@ impl Solid {
         } else {
             MassProperties::massless(surface.bounds().center())
         };
-        Self { parts: Vec::new(), surface, mass }
+        Self { parts: Vec::new(), surface, appearance: Appearance::default(), mass }
     }
 
     /// A solid that is drawn as the mesh and collides as its hull. Its mass is the mesh's if that encloses a
@@ -65,6 +84,6 @@ impl Solid {
         let hull = Hull::from_points(&surface.positions)?;
         let hull_mass = hull.mass_properties();
         let mass = if mass.volume > LEAST_FILL * hull_mass.volume && !hull.was_thickened() { mass } else { hull_mass };
-        Ok(Self { parts: vec![Part { pose: Pose::IDENTITY, convex: Convex::Hull(hull) }], surface, mass })
+        Ok(Self { parts: vec![hull.into()], surface, appearance: Appearance::default(), mass })
     }
 }
