@@ -6,22 +6,26 @@
 mod aabb;
 mod appearance;
 mod convex;
+mod decompose;
 mod hull;
 mod mass;
 mod mesh;
 mod plane;
 mod pose;
 mod random;
+mod repair;
 mod solid;
 mod tolerances;
 
 pub use aabb::Aabb;
 pub use appearance::{Appearance, Corner, Finish, Source, Texture, Transparency, Wrap, normal_matrix};
 pub use convex::Convex;
+pub use decompose::{DECOMPOSITION_VERSION, decompose};
 pub use hull::{Hull, HullEdge, HullError};
 pub use mass::MassProperties;
 pub use mesh::TriangleMesh;
 pub use plane::Plane;
 pub use pose::{Pose, rotation_from_degrees, rotation_from_vector, rotation_to_vector};
 pub use random::Random;
+pub use repair::{RepairError, Repaired, repair};
 pub use solid::{Part, Solid};

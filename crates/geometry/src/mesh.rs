@@ -28,7 +28,7 @@ impl TriangleMesh {
     /// The mesh with one index for equal positions, and without unused vertices or triangles that repeat an index.
     /// What is left keeps its order.
     pub fn welded(&self) -> Self {
-        let first_equal = self.first_equal_positions();
+        let first_equal = first_equal_positions(&self.positions);
         let mut triangles: Vec<[u32; 3]> = (self.triangles.iter())
             .map(|triangle| triangle.map(|index| first_equal[index as usize]))
             .filter(|[a, b, c]| a != b && b != c && c != a)
@@ -59,21 +59,6 @@ impl TriangleMesh {
         (0..self.triangles.len()).filter(is_kept).map(|triangle| Some(Source::whole(triangle as u32))).collect()
     }
 
-    /// For each vertex, the lowest index that has its position.
-    pub(crate) fn first_equal_positions(&self) -> Vec<u32> {
-        // Adding zero turns −0 into +0, so that equal numbers have equal bits.
-        let bits = |position: &Vec3| (*position + 0.0).to_array().map(f32::to_bits);
-        let mut sorted: Vec<([u32; 3], u32)> = self.positions.iter().map(bits).zip(0..).collect();
-        sorted.sort_unstable();
-        let mut first_equal = vec![0; sorted.len()];
-        for run in sorted.chunk_by(|a, b| a.0 == b.0) {
-            for &(_, index) in run {
-                first_equal[index as usize] = run[0].1;
-            }
-        }
-        first_equal
-    }
-
     /// Whether it has triangles, and each edge is run as often one way as the other, so that it encloses a volume.
     /// Edges are compared by index: weld first.
     pub fn is_closed(&self) -> bool {
@@ -92,9 +77,31 @@ impl TriangleMesh {
         !rising.is_empty() && rising == falling
     }
 
+    /// What a closed mesh encloses, which is negative if it is inside out.
+    pub fn signed_volume(&self) -> f64 {
+        let apex = self.positions.first().copied().unwrap_or_default().as_dvec3();
+        let corners = (0..self.triangles.len()).map(|triangle| self.corners(triangle).map(|at| at.as_dvec3() - apex));
+        corners.map(|[a, b, c]| a.dot(b.cross(c))).sum::<f64>() / 6.0
+    }
+
     /// Of the volume that a closed mesh encloses. An inside-out mesh gives the same as one wound the right way.
     pub fn mass_properties(&self) -> MassProperties {
         let middle = if self.positions.is_empty() { Vec3::ZERO } else { self.bounds().center() };
         MassProperties::enclosed_by((0..self.triangles.len()).map(|triangle| self.corners(triangle)), middle)
     }
+}
+
+/// For each vertex, the lowest index that has its position.
+pub(crate) fn first_equal_positions(positions: &[Vec3]) -> Vec<u32> {
+    // Adding zero turns −0 into +0, so that equal numbers have equal bits.
+    let bits = |position: &Vec3| (*position + 0.0).to_array().map(f32::to_bits);
+    let mut sorted: Vec<([u32; 3], u32)> = positions.iter().map(bits).zip(0..).collect();
+    sorted.sort_unstable();
+    let mut first_equal = vec![0; sorted.len()];
+    for run in sorted.chunk_by(|a, b| a.0 == b.0) {
+        for &(_, index) in run {
+            first_equal[index as usize] = run[0].1;
+        }
+    }
+    first_equal
 }
