@@ -55,6 +55,9 @@ pub const PARALLEL_COSINE: f64 = 0.999_99;
 /// Points lifted off the surface to find cavities. One with 0.2% of the area gets a few.
 pub const AIR_PROBES: usize = 2048;
 
+/// How many times the measured reach, or the allowed one if that is more, a hull's true reach may be. It is seldom near.
+pub const REACH_SLACK: f64 = 1.25;
+
 /// The most distances measured for one hull's reach. It bounds the time for a large hull that fits closely.
 pub const MAX_REACH_PROBES: usize = 8192;
 
@@ -89,7 +92,7 @@ pub const EXACT_VERTICES: usize = 24;
 pub const BROAD_FACE: f64 = 0.04;
 
 /// A share of a part's diagonal: how far a wrapped hull may stand out of the planes of the exact one.
-pub const WRAP_REACH: f64 = 0.002;
+pub const WRAP_REACH: f64 = 0.003;
 
 /// The share of its volume that wrapping may add to a hull.
 pub const WRAP_EXCESS: f64 = 0.03;

@@ -16,7 +16,8 @@ use glam::{DVec3, Vec3};
 use crate::convex::on_circle;
 use crate::tolerances::{MAX_EXACT_VERTICES, THICKNESS_PER_SIZE};
 use crate::{Aabb, MassProperties, Plane, Pose, TriangleMesh};
-use exact::ExactHull;
+pub(crate) use exact::ExactHull;
+pub(crate) use extent::flatness;
 
 /// A convex polyhedron. Every vertex is behind every plane, and on the planes of its faces, to within
 /// [`tolerance`](Self::tolerance).
