@@ -17,6 +17,8 @@ pub(crate) const BACKSLASH_HELP: &str =
 pub(crate) struct Files<'a> {
     pub source: &'a dyn FileSource,
     pub read: Vec<String>,
+    /// To be told how far the hulls of a mesh file have got.
+    pub progress: crate::Progress<'a>,
 }
 
 impl<'a> Files<'a> {
@@ -28,11 +30,8 @@ impl<'a> Files<'a> {
         named_at: Option<Place>,
         diagnostics: &mut Diagnostics,
     ) -> Option<Cow<'a, [u8]>> {
-        let error = match self.source.read(path, max_bytes) {
-            Ok(bytes) => {
-                self.read.push(path.display().to_string());
-                return Some(bytes);
-            }
+        let error = match self.try_read(path, max_bytes) {
+            Ok(bytes) => return Some(bytes),
             Err(error) => error,
         };
         let mut message = format!("cannot read `{}`: {error}", path.display());
@@ -45,6 +44,16 @@ impl<'a> Files<'a> {
         }
         diagnostics.error(named_at, message);
         None
+    }
+
+    /// For a caller that reports a failure in its own way.
+    pub(crate) fn try_read(&mut self, path: &Path, max_bytes: u64) -> Result<Cow<'a, [u8]>, FileError> {
+        let bytes = self.source.read(path, max_bytes)?;
+        let name = path.display().to_string();
+        if !self.read.contains(&name) {
+            self.read.push(name);
+        }
+        Ok(bytes)
     }
 
     fn similar_name(&self, folder: &Path, name: &str) -> Option<String> {

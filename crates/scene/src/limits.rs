@@ -48,8 +48,11 @@ pub const MAX_SHOWN: usize = 100;
 /// Characters of a line that an error shows to each side of the place.
 pub const SHOWN_CONTEXT: usize = 70;
 
-/// A closed mesh that fills less than this share of its hull is concave enough for the difference to show.
-pub const CONCAVE_FILL: f32 = 0.9;
+/// A mesh of this many units or more across, with no word on its units, is probably in millimetres.
+pub const MILLIMETRE_HINT: f32 = 10.0;
+
+/// The same for a mesh that forces do not move, which may well be a building or a landscape.
+pub const MILLIMETRE_HINT_FOR_SCENERY: f32 = 200.0;
 
 /// Two points that are nearer than this, in metres, count as the same for a warning or a default direction.
 pub const SAME_POINT: f32 = 1e-5;
@@ -59,3 +62,6 @@ pub const ROPE_ROUNDING: f32 = 0.01;
 
 /// The longest side, in metres, of a mesh that goes on the workbench as it is. Others are probably not in metres.
 pub const WORKBENCH_SIZES: std::ops::RangeInclusive<f32> = 0.05..=5.0;
+
+/// Bytes in an entry of the hull cache. The most hulls, each with the most vertices, take half of it.
+pub(crate) const MAX_CACHE_ENTRY_BYTES: u64 = 1 << 20;

@@ -18,8 +18,21 @@ use crate::workbench::read_workbench;
 ///
 /// Each of `overrides` sets one key, as in `world.step_hz=90` or `body.ball.position=[0, 1, 0]`.
 pub fn load(source: &dyn FileSource, path: &Path, overrides: &[String]) -> Result<Scene, Errors> {
+    load_with_progress(source, path, overrides, &|_, _| ())
+}
+
+/// Hears of a mesh file whose hulls are being made, and of the share done, which rises from 0 to 1.
+pub type Progress<'a> = &'a (dyn Fn(&Path, f32) + Sync);
+
+/// As [`load`], for someone who is waiting.
+pub fn load_with_progress(
+    source: &dyn FileSource,
+    path: &Path,
+    overrides: &[String],
+    progress: Progress,
+) -> Result<Scene, Errors> {
     let mut diagnostics = Diagnostics::default();
-    let mut files = Files { source, read: Vec::new() };
+    let mut files = Files { source, read: Vec::new(), progress };
     let scene = read(path, overrides, &mut files, &mut diagnostics);
     let warnings = diagnostics.finish()?;
     let mut scene = scene.expect("reading stops early only after an error");
