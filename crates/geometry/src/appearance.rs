@@ -145,12 +145,15 @@ pub struct Appearance {
     pub finish_of_triangle: Vec<Option<u32>>,
     /// The file's materials.
     pub finishes: Vec<Arc<Finish>>,
+    /// How many triangles at the end of the mesh are cut faces, which show the inside of the material. `corners` and
+    /// `finish_of_triangle` do not cover them.
+    pub inside: usize,
 }
 
 impl Appearance {
     /// Whether it says nothing of any triangle.
     pub fn is_empty(&self) -> bool {
-        self.corners.is_empty() && self.finish_of_triangle.is_empty()
+        self.corners.is_empty() && self.finish_of_triangle.is_empty() && self.inside == 0
     }
 
     /// The corners of one triangle.
@@ -163,10 +166,11 @@ impl Appearance {
         self.finish_of_triangle.get(triangle).copied().flatten()
     }
 
-    /// The appearance of a mesh whose triangles came from `sources`. One with no source has no finish.
+    /// The appearance of a mesh whose triangles came from `sources`. One with no source has no finish, and none is
+    /// marked as a cut face.
     pub fn remapped(&self, sources: &[Option<Source>]) -> Self {
         let corners_from = |source: Source| {
-            source.corners.map(|weights| Corner::between(&self.corners[source.triangle as usize], weights))
+            source.corners.map(|weights| Corner::between(&self.corners_of(source.triangle as usize), weights))
         };
         let mut remapped = Self { finishes: self.finishes.clone(), ..Self::default() };
         if !self.corners.is_empty() {
