@@ -26,6 +26,12 @@ pub(crate) struct Fault {
     cause: String,
 }
 
+impl Fault {
+    pub(crate) fn cause(&self) -> &str {
+        &self.cause
+    }
+}
+
 /// Why a mesh file was refused. It displays the file, the line or byte offset, and the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MeshError {

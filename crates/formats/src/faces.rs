@@ -21,6 +21,10 @@ impl Faces {
         self.positions.len()
     }
 
+    pub(crate) fn corner_count(&self) -> usize {
+        self.corners.len()
+    }
+
     pub(crate) fn add_vertex(&mut self, position: Vec3, at: Location) -> Result<(), Fault> {
         if !position.is_finite() {
             return Err(at.fault("a vertex has a coordinate that is NaN, infinite or too large for 32 bits"));
@@ -59,24 +63,32 @@ impl Faces {
 
     /// `first_index` is what the format calls its first vertex.
     pub(crate) fn into_mesh(self, first_index: u64) -> Result<TriangleMesh, Fault> {
+        self.into_traced_mesh(first_index).map(|(mesh, _)| mesh)
+    }
+
+    /// Also gives each triangle's corners, by the order in which [`Self::add_corner`] was given them.
+    pub(crate) fn into_traced_mesh(self, first_index: u64) -> Result<(TriangleMesh, Vec<[u32; 3]>), Fault> {
         let Self { positions, corners, ends } = self;
         let count = positions.len();
         if ends.is_empty() {
             let hint = if count > 0 { "; points and curves alone make no surface" } else { "" };
             return Err(Location::File.fault(format!("the file has no faces{hint}")));
         }
-        let mut triangles = Vec::with_capacity(corners.len() - 2 * ends.len());
+        let mut traced = Vec::with_capacity(corners.len() - 2 * ends.len());
         let mut start = 0;
         for (end, at) in ends {
-            let face = &corners[std::mem::replace(&mut start, end)..end];
+            let face = &corners[start..end];
             if let Some(&missing) = face.iter().find(|&&index| index as usize >= count) {
                 let index = u64::from(missing) + first_index;
                 return Err(at.fault(format!("a face uses vertex {index}, but the file has {count} vertices")));
             }
-            triangulate(&positions, face, &mut triangles).map_err(|_| {
+            let emit = |triangle: [usize; 3]| traced.push(triangle.map(|corner| (start + corner) as u32));
+            triangulate(&positions, face, emit).map_err(|_| {
                 at.fault(format!("a concave face has more than the limit of {MAX_CONCAVE_CORNERS} corners"))
             })?;
+            start = end;
         }
-        Ok(TriangleMesh { positions, triangles })
+        let triangles = traced.iter().map(|triangle| triangle.map(|corner| corners[corner as usize])).collect();
+        Ok((TriangleMesh { positions, triangles }, traced))
     }
 }

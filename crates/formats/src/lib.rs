@@ -1,11 +1,16 @@
-//! Mesh files in and out: OBJ, STL and PLY, geometry only. Internal to Kerf, with no stable interface.
+//! Mesh files in and out: OBJ with MTL, STL, PLY and glTF. Internal to Kerf, with no stable interface.
 //!
 //! A mesh keeps the file's own vertices and triangles, in the file's order. Nothing is welded or repaired here.
+//! A fault in the shape is an error. A missing material or texture is a warning, since the body still works.
 
+mod color;
 mod error;
 mod faces;
+mod gltf;
 mod limits;
+mod linked;
 mod obj;
+mod picture;
 mod ply;
 mod polygon;
 mod stl;
@@ -16,22 +21,13 @@ use kerf_geometry::{Appearance, TriangleMesh};
 pub use error::MeshError;
 use error::{Fault, Location};
 pub use limits::{MAX_FILE_BYTES, MAX_TRIANGLES};
+use linked::Linked;
+pub use linked::Sibling;
 pub use obj::write_obj;
 pub use text::{decode_text, excerpt};
 
 /// Extensions of mesh formats that people often have and that are not read.
-const OTHER_FORMATS: [&str; 10] = ["glb", "gltf", "fbx", "dae", "3ds", "3mf", "off", "blend", "step", "usdz"];
-
-/// Whether `name` has the extension of a mesh file, be it of a format that [`read_mesh`] reads or not.
-pub fn is_mesh_name(name: &str) -> bool {
-    let extension = extension(name);
-    matches!(extension.as_str(), "obj" | "stl" | "ply") || OTHER_FORMATS.contains(&extension.as_str())
-}
-
-/// Reads a mesh with at least one triangle. The extension of `name` chooses the format, and messages quote `name`.
-pub fn read_mesh(name: &str, bytes: &[u8]) -> Result<TriangleMesh, MeshError> {
-    read_by_extension(&extension(name), bytes).map_err(|fault| MeshError::new(name, fault))
-}
+const OTHER_FORMATS: [&str; 8] = ["fbx", "dae", "3ds", "3mf", "off", "blend", "step", "usdz"];
 
 /// A mesh file's triangles and their look.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -44,33 +40,55 @@ pub struct Model {
     pub warnings: Vec<String>,
 }
 
-/// Reads a file that a mesh file names, by its path from the mesh file's folder, or gives the cause of failure.
-pub type Sibling<'a> = dyn FnMut(&str) -> Result<Vec<u8>, String> + 'a;
+type Reader = fn(&[u8], &mut Linked) -> Result<(TriangleMesh, Appearance), Fault>;
 
-/// Reads a mesh as [`read_mesh`] does, with its appearance and the files that it names.
-pub fn read_model(name: &str, bytes: &[u8], _sibling: &mut Sibling) -> Result<Model, MeshError> {
-    Ok(Model { mesh: read_mesh(name, bytes)?, ..Model::default() })
+/// Whether `name` has the extension of a mesh file, be it of a format that [`read_model`] reads or not.
+pub fn is_mesh_name(name: &str) -> bool {
+    let extension = extension(name);
+    reader_for(&extension).is_ok() || OTHER_FORMATS.contains(&extension.as_str())
 }
 
-fn read_by_extension(extension: &str, bytes: &[u8]) -> Result<TriangleMesh, Fault> {
-    let read = match extension {
-        "obj" => obj::read,
-        "stl" => stl::read,
-        "ply" => ply::read,
-        "" => return Err(Location::File.fault("a mesh file's name must end in .obj, .stl or .ply")),
+/// Reads a mesh with at least one triangle. The extension of `name` chooses the format, and messages quote `name`.
+pub fn read_model(name: &str, bytes: &[u8], sibling: &mut Sibling) -> Result<Model, MeshError> {
+    let mut linked = Linked::new(sibling);
+    let (mesh, appearance) = read(name, bytes, &mut linked)?;
+    Ok(Model { mesh, appearance, warnings: linked.into_warnings(name) })
+}
+
+/// Reads only the shape, from a file that holds all of it.
+pub fn read_mesh(name: &str, bytes: &[u8]) -> Result<TriangleMesh, MeshError> {
+    let mut no_sibling = |_: &str| Err("only the mesh file itself is read here".to_owned());
+    read(name, bytes, &mut Linked::new(&mut no_sibling).without_textures()).map(|(mesh, _)| mesh)
+}
+
+fn read(name: &str, bytes: &[u8], linked: &mut Linked) -> Result<(TriangleMesh, Appearance), MeshError> {
+    let read = |reader: Reader| match bytes {
+        [] => Err(Location::File.fault("the file is empty")),
+        _ if is_git_lfs_pointer(bytes) => {
+            Err(Location::File.fault("this is a Git LFS pointer, not the mesh itself; run `git lfs pull`"))
+        }
+        _ => reader(bytes, linked),
+    };
+    reader_for(&extension(name)).and_then(read).map_err(|fault| MeshError::new(name, fault))
+}
+
+fn reader_for(extension: &str) -> Result<Reader, Fault> {
+    match extension {
+        "obj" => Ok(obj::read),
+        "stl" => Ok(|bytes, _| Ok((stl::read(bytes)?, Appearance::default()))),
+        "ply" => Ok(ply::read),
+        "gltf" | "glb" => Ok(gltf::read),
+        "" => Err(Location::File.fault("a mesh file's name must end in .obj, .stl, .ply, .gltf or .glb")),
         _ => {
             let extension = excerpt(extension);
-            let cause = format!("`.{extension}` meshes are not supported by this version; use OBJ, STL or PLY");
-            return Err(Location::File.fault(cause));
+            let cause = format!("`.{extension}` meshes are not supported by this version; use glTF, OBJ, STL or PLY");
+            Err(Location::File.fault(cause))
         }
-    };
-    if bytes.is_empty() {
-        return Err(Location::File.fault("the file is empty"));
     }
-    if bytes.starts_with(b"version https://git-lfs") {
-        return Err(Location::File.fault("this is a Git LFS pointer, not the mesh itself; run `git lfs pull`"));
-    }
-    read(bytes)
+}
+
+fn is_git_lfs_pointer(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"version https://git-lfs")
 }
 
 fn extension(name: &str) -> String {

@@ -12,6 +12,28 @@ pub const MAX_VERTICES: usize = 3 * MAX_TRIANGLES;
 /// Corners of a face that is not convex. The time to clip its ears grows at least with the square of this.
 pub const MAX_CONCAVE_CORNERS: usize = 10_000;
 
+/// Bytes in all the files that one mesh file names, so that naming one file many times cannot fill the memory.
+pub const MAX_LINKED_BYTES: u64 = 2 * MAX_FILE_BYTES;
+
+/// Pixels along a side of a texture. Every desktop graphics card takes this many.
+pub const MAX_TEXTURE_SIDE: u32 = 8192;
+
+/// Pixels in all the textures of one mesh file: 1 GiB once decoded.
+pub const MAX_TEXTURE_PIXELS: u64 = 1 << 28;
+
+/// Elements that all of a glTF file's sparse accessors replace. Many accessors can share the same bytes, so the file's
+/// size does not bound the time to check them.
+pub const MAX_SPARSE_ELEMENTS: usize = MAX_VERTICES;
+
+/// Triangles times the morph targets that move them, over a whole glTF file. Each is a few look-ups.
+pub const MAX_MORPHED_TRIANGLES: u64 = 4 * MAX_TRIANGLES as u64;
+
+/// Sets of four joints that move one glTF vertex. Exporters put the heaviest first, and seldom write more than two.
+pub const MAX_JOINT_SETS: u32 = 8;
+
+/// Warnings about one file. More would bury the first.
+pub const MAX_WARNINGS: usize = 20;
+
 /// Characters of a file's own text that a message quotes.
 pub const MAX_EXCERPT_CHARACTERS: usize = 60;
 

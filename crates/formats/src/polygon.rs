@@ -11,21 +11,21 @@ use crate::limits::MAX_CONCAVE_CORNERS;
 /// The face is concave and past [`MAX_CONCAVE_CORNERS`].
 pub(crate) struct TooManyCorners;
 
-/// Appends the triangles of `face`, which has three or more indices into `positions`.
+/// Emits the triangles of `face`, which has three or more indices into `positions`, as places in `face`.
 pub(crate) fn triangulate(
     positions: &[Vec3],
     face: &[u32],
-    triangles: &mut Vec<[u32; 3]>,
+    mut emit: impl FnMut([usize; 3]),
 ) -> Result<(), TooManyCorners> {
-    if let &[a, b, c] = face {
-        triangles.push([a, b, c]);
+    if face.len() == 3 {
+        emit([0, 1, 2]);
         return Ok(());
     }
     let mut outline = Outline::new(project(positions, face));
     if (0..face.len()).all(|corner| outline.is_convex(corner)) {
-        triangles.extend(face[1..].windows(2).map(|side| [face[0], side[0], side[1]]));
+        (2..face.len()).for_each(|corner| emit([0, corner - 1, corner]));
     } else if face.len() <= MAX_CONCAVE_CORNERS {
-        outline.clip_ears(|ear| triangles.push(ear.map(|corner| face[corner])));
+        outline.clip_ears(emit);
     } else {
         return Err(TooManyCorners);
     }

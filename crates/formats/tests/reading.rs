@@ -127,6 +127,39 @@ fn ply_takes_any_encoding_and_types() {
 }
 
 #[test]
+fn ply_strips_keep_their_winding() {
+    let points = POINTS.map(|[x, y, z]| format!("{x} {y} {z}\n")).concat();
+    let text = format!(
+        "ply\nformat ascii 1.0\nelement vertex 5\nproperty float x\nproperty float y\nproperty float z\n\
+         element tristrips 1\nproperty list int int vertex_indices\nend_header\n{points}\
+         15 1 2 0 3 4 -1 1 0 4 4 4 4 1 2 -1\n"
+    );
+    let triangles = read_mesh("a.ply", text.as_bytes()).unwrap().triangles;
+    assert_eq!(triangles, [[1, 2, 0], [0, 2, 3], [0, 3, 4], [1, 0, 4], [1, 4, 2]]);
+    assert_refused("a.ply", text.replace("2 -1\n", "2 -2\n"), "-2.0 cannot be a vertex index");
+}
+
+#[test]
+fn an_obj_file_that_stops_within_a_line_is_refused() {
+    let count = 300;
+    let vertices: String = (0..count).map(|x| format!("v {x} {} 0\nvt 0 0\n", x % 2)).collect();
+    for form in ["", "/1"] {
+        let face = |first: usize| format!("f {first}{form} {}{form} {}{form}\n", first + 1, first + 2);
+        let text = vertices.clone() + &(1..count - 1).map(face).collect::<String>();
+        assert_eq!(read_mesh("a.obj", text.trim_end().as_bytes()).unwrap().triangles.len(), count - 2);
+        for length in vertices.len() + 1..text.find("f 260").unwrap() {
+            let start = &text[..length];
+            if start.ends_with('\n') {
+                assert!(read_mesh("a.obj", start.as_bytes()).is_ok());
+            } else {
+                assert_refused("a.obj", start, "cut short");
+            }
+        }
+    }
+    assert_refused("a.obj", format!("{OBJ}f 1/1/1 2/2/2 3/3/"), "a.obj:11: the file is cut short");
+}
+
+#[test]
 fn faults_are_named_with_their_place() {
     assert_refused("a.obj", OBJ.replace("0 3 0", "0 nan 0"), "a.obj:5: a vertex has a coordinate that is NaN");
     assert_refused("a.obj", OBJ.replace("0 3 0", "0 1e39 0"), "a.obj:5: a vertex has a coordinate");
@@ -146,7 +179,7 @@ fn faults_are_named_with_their_place() {
     assert_refused("a.ply", text_ply().replace("3 0 1 2", "3 0 1 -1"), "a.ply:20: -1.0 cannot be a vertex index");
     assert_refused("a.ply", text_ply().replace("face 6", "face 5"), "more data than its header");
     assert_refused("a.ply", OBJ, "a.ply:1: this is not a PLY file");
-    assert_refused("a.glb", "glTF", "not supported by this version");
+    assert_refused("a.fbx", "Kaydara", "not supported by this version");
 }
 
 #[test]

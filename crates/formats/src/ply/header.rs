@@ -51,6 +51,18 @@ pub(super) enum Role {
     Coordinate(usize),
     /// Of a face.
     Corners,
+    /// Triangle strips, with −1 between them.
+    Strips,
+    /// Of a vertex, along this axis.
+    Normal(usize),
+    /// Of a vertex, across or up the texture.
+    Uv(usize),
+    /// Of a vertex or a face, in this channel.
+    Color(usize),
+    /// Of a face: two numbers for each corner.
+    CornerUvs,
+    /// Of a face: its place in [`Header::textures`].
+    TextureNumber,
     Ignored,
 }
 
@@ -75,6 +87,17 @@ impl Element {
             ("vertex", "y", None) => Role::Coordinate(1),
             ("vertex", "z", None) => Role::Coordinate(2),
             ("face", "vertex_indices" | "vertex_index", Some(_)) => Role::Corners,
+            ("tristrips", "vertex_indices" | "vertex_index", Some(_)) => Role::Strips,
+            ("vertex", "nx", None) => Role::Normal(0),
+            ("vertex", "ny", None) => Role::Normal(1),
+            ("vertex", "nz", None) => Role::Normal(2),
+            ("vertex", "s" | "u" | "texture_s" | "texture_u", None) => Role::Uv(0),
+            ("vertex", "t" | "v" | "texture_t" | "texture_v", None) => Role::Uv(1),
+            ("vertex" | "face", "red" | "diffuse_red" | "r", None) => Role::Color(0),
+            ("vertex" | "face", "green" | "diffuse_green" | "g", None) => Role::Color(1),
+            ("vertex" | "face", "blue" | "diffuse_blue" | "b", None) => Role::Color(2),
+            ("face", "texcoord", Some(_)) => Role::CornerUvs,
+            ("face", "texnumber", None) => Role::TextureNumber,
             _ => Role::Ignored,
         };
         self.properties.push(Property { role, length, value });
@@ -86,7 +109,7 @@ impl Element {
             _ if self.count == 0 => return Ok(()),
             "vertex" if !(0..3).all(|axis| once(Role::Coordinate(axis))) => "vertices need one `x`, `y` and `z` each",
             "face" if !once(Role::Corners) => "faces need one list called `vertex_indices`",
-            "tristrips" => "triangle strips are not supported by this version; save the mesh with faces",
+            "tristrips" if !once(Role::Strips) => "triangle strips need one list called `vertex_indices`",
             _ => return Ok(()),
         };
         Err(self.declared_at.fault(needs))
@@ -96,6 +119,8 @@ impl Element {
 pub(super) struct Header {
     pub encoding: Encoding,
     pub elements: Vec<Element>,
+    /// The pictures that `comment TextureFile` lines name.
+    pub textures: Vec<(String, Location)>,
     /// Its length, in lines and in bytes.
     pub lines: usize,
     pub bytes: usize,
@@ -104,12 +129,17 @@ pub(super) struct Header {
 impl Header {
     pub(super) fn read(file: &[u8]) -> Result<Self, Fault> {
         let (mut encoding, mut elements, mut bytes) = (None, Vec::<Element>::new(), 0);
+        let mut textures = Vec::new();
         for (raw, line) in file.split_inclusive(|&byte| byte == b'\n').zip(1..) {
             bytes += raw.len();
             let at = Location::Line(line);
             let text = String::from_utf8_lossy(raw).to_ascii_lowercase();
             let words: Vec<&str> = text.trim_start_matches('\u{feff}').split_whitespace().take(6).collect();
             match (&words[..], elements.last_mut()) {
+                (["comment", keyword @ "texturefile", _, ..], _) => {
+                    let start = text.find(keyword).unwrap_or_default() + keyword.len();
+                    textures.push((String::from_utf8_lossy(raw)[start..].trim().to_owned(), at));
+                }
                 ([] | ["ply"] | ["comment" | "obj_info", ..], _) => {}
                 _ if line == 1 => return Err(at.fault("this is not a PLY file: it does not start with `ply`")),
                 (["format", "ascii", _], _) => encoding = Some(Encoding::Text),
@@ -133,7 +163,7 @@ impl Header {
                 (["end_header"], _) => {
                     let encoding = encoding.ok_or_else(|| at.fault("the header has no `format` line"))?;
                     elements.iter().try_for_each(Element::check)?;
-                    return Ok(Self { encoding, elements, lines: line, bytes });
+                    return Ok(Self { encoding, elements, textures, lines: line, bytes });
                 }
                 _ => return Err(at.fault(format!("expected a line of a PLY header, found `{}`", excerpt(text.trim())))),
             }

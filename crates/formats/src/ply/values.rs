@@ -45,17 +45,24 @@ impl Values<'_> {
         }
     }
 
-    /// Passes over a value that we have no use for. In text it need not be a number.
-    pub(super) fn skip(&mut self, scalar: Scalar) -> Result<(), Fault> {
+    /// Reads a value that the shape does not depend on. Text that is not a number gives NaN.
+    pub(super) fn next_or_nan(&mut self, scalar: Scalar) -> Result<f32, Fault> {
         match self {
-            Self::Text(words) => words.require("as many numbers as the header promises").map(drop),
-            Self::Binary { .. } => self.next(scalar).map(drop),
+            Self::Text(words) => {
+                Ok(words.require("as many numbers as the header promises")?.parse().unwrap_or(f32::NAN))
+            }
+            Self::Binary { .. } => Ok(self.next(scalar)? as f32),
         }
     }
 
     /// Reads a list's length or a vertex's index.
     pub(super) fn next_whole(&mut self, scalar: Scalar, what: &str) -> Result<u32, Fault> {
         let value = self.next(scalar)?;
+        self.whole(value, what)
+    }
+
+    /// The last value read, as a list's length or a vertex's index.
+    pub(super) fn whole(&self, value: f64, what: &str) -> Result<u32, Fault> {
         if f64::from(value as u32) != value {
             return Err(self.location().fault(format!("{value:?} cannot be {what}")));
         }

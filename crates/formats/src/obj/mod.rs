@@ -1,13 +1,20 @@
-//! Wavefront OBJ. Only `v` and `f` are read; all groups and objects make one mesh.
+//! Wavefront OBJ. All groups and objects make one mesh.
+
+mod ending;
+mod looks;
+mod mtl;
 
 use std::io::{self, BufWriter, Write};
 
 use glam::Vec3;
-use kerf_geometry::{Pose, TriangleMesh};
+use kerf_geometry::{Appearance, Pose, TriangleMesh};
 
 use crate::error::{Fault, Location};
 use crate::faces::Faces;
+use crate::linked::Linked;
 use crate::text::{decode_text, excerpt, number};
+use ending::OpenEnd;
+use looks::Looks;
 
 /// Writes `mesh`, moved by `pose`, as an object called `name`. Coordinates read back to the same bits.
 pub fn write_obj(out: impl Write, name: &str, mesh: &TriangleMesh, pose: &Pose) -> io::Result<()> {
@@ -24,23 +31,30 @@ pub fn write_obj(out: impl Write, name: &str, mesh: &TriangleMesh, pose: &Pose) 
     out.flush()
 }
 
-pub(crate) fn read(bytes: &[u8]) -> Result<TriangleMesh, Fault> {
+pub(crate) fn read(bytes: &[u8], linked: &mut Linked) -> Result<(TriangleMesh, Appearance), Fault> {
     let text = decode_text(bytes);
-    let mut lines = text.lines().map(split_line).zip(1..);
-    let mut faces = Faces::default();
+    let mut lines = text.lines().zip(1..).peekable();
+    let (mut faces, mut looks) = (Faces::default(), Looks::default());
     let mut words = Vec::new();
-    let mut continues_skipped = false;
-    while let Some(((content, mut continues), line)) = lines.next() {
-        let at = Location::Line(line);
+    let (mut continues_skipped, mut open_end) = (false, None);
+    while let Some((whole, line)) = lines.next() {
+        let ((content, mut continues), at) = (split_line(whole), Location::Line(line));
         let mut first_line = content.split_whitespace();
         let add = match first_line.next() {
             Some("v" | "V") => add_vertex,
             Some("f" | "F" | "fo") => add_face,
+            Some("vt" | "VT") => add_uv,
+            Some("vn" | "VN") => add_normal,
             Some(word) if !continues_skipped && !is_keyword(word) => {
                 return Err(at.fault(format!("expected a statement such as `v` or `f`, found `{}`", excerpt(word))));
             }
             // Such a line may end in a Windows folder, whose backslash must not swallow a vertex.
-            _ => {
+            other => {
+                match other {
+                    Some("mtllib" | "MTLLIB") => looks.add_library(name_on(whole), at),
+                    Some("usemtl" | "USEMTL") => looks.use_material(name_on(whole), faces.corner_count(), at),
+                    _ => {}
+                }
                 continues_skipped = continues;
                 continue;
             }
@@ -48,13 +62,27 @@ pub(crate) fn read(bytes: &[u8]) -> Result<TriangleMesh, Fault> {
         continues_skipped = false;
         words.clear();
         words.extend(first_line);
-        while continues && let Some(((content, more), _)) = lines.next() {
+        while continues && let Some((content, more)) = lines.next().map(|(whole, _)| split_line(whole)) {
             words.extend(content.split_whitespace());
             continues = more;
         }
-        add(&mut faces, &words, at)?;
+        let added = add(&mut faces, &mut looks, &words, at);
+        if !text.ends_with('\n') && lines.peek().is_none() {
+            open_end.insert(OpenEnd(at)).check_statement(&words, added)?;
+        } else {
+            added?;
+        }
     }
-    faces.into_mesh(1)
+    let (mesh, traced) = faces.into_traced_mesh(1)?;
+    open_end.map_or(Ok(()), |end| end.check_mesh(&mesh))?;
+    let appearance = looks.into_appearance(&mesh, &traced, linked);
+    Ok((mesh, appearance))
+}
+
+/// What follows a line's keyword. Names hold spaces and `#`, so only a `#` that stands alone starts a comment.
+fn name_on(line: &str) -> &str {
+    let rest = line.trim_start().split_once(char::is_whitespace).map_or("", |(_, rest)| rest);
+    rest.split_once(" # ").map_or(rest, |(name, _)| name).trim()
 }
 
 /// A line without its comment, and whether a backslash continues it.
@@ -75,18 +103,32 @@ fn is_keyword(word: &str) -> bool {
     (letters > 1 || letters == word.len()) && word.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
 }
 
-fn add_vertex(faces: &mut Faces, words: &[&str], at: Location) -> Result<(), Fault> {
+fn add_vertex(faces: &mut Faces, looks: &mut Looks, words: &[&str], at: Location) -> Result<(), Fault> {
     let [x, y, z, weight_or_color @ ..] = words else {
         return Err(at.fault(format!("a vertex needs 3 coordinates, and this one has {}", words.len())));
     };
     let position = Vec3::new(number(x, at)?, number(y, at)?, number(z, at)?);
     weight_or_color.iter().try_for_each(|word| number::<f32>(word, at).map(drop))?;
+    if let [red, green, blue] | [red, green, blue, _] = weight_or_color {
+        looks.add_color(faces.vertex_count(), Vec3::new(number(red, at)?, number(green, at)?, number(blue, at)?));
+    }
     faces.add_vertex(position, at)
 }
 
-fn add_face(faces: &mut Faces, words: &[&str], at: Location) -> Result<(), Fault> {
+fn add_uv(_: &mut Faces, looks: &mut Looks, words: &[&str], at: Location) -> Result<(), Fault> {
+    looks.add_uv(words, at);
+    Ok(())
+}
+
+fn add_normal(_: &mut Faces, looks: &mut Looks, words: &[&str], _: Location) -> Result<(), Fault> {
+    looks.add_normal(words);
+    Ok(())
+}
+
+fn add_face(faces: &mut Faces, looks: &mut Looks, words: &[&str], at: Location) -> Result<(), Fault> {
     for word in words {
-        let vertex = word.split_once('/').map_or(*word, |(vertex, _)| vertex);
+        let (vertex, uv_and_normal) = word.split_once('/').unwrap_or((word, ""));
+        looks.add_corner(uv_and_normal, at);
         let count = faces.vertex_count() as i64;
         let index = match vertex.parse::<i64>() {
             Ok(0) => return Err(at.fault("a face uses vertex 0, but OBJ counts vertices from 1")),
