@@ -27,6 +27,10 @@ pub(crate) struct Fault {
 }
 
 impl Fault {
+    pub(crate) fn location(&self) -> Location {
+        self.location
+    }
+
     pub(crate) fn cause(&self) -> &str {
         &self.cause
     }

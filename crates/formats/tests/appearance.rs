@@ -123,6 +123,15 @@ fn faces_take_the_material_before_them() {
 }
 
 #[test]
+fn a_material_is_found_however_its_name_is_spaced() {
+    for name in ["red\u{a0}paint", "red \tpaint", "red paint\0\0"] {
+        let obj = format!("mtllib a.mtl\n{}", TRIANGLE.replace("paint", name));
+        let model = read(&[("a.obj", obj.as_bytes()), ("a.mtl", b"newmtl red paint\nKd 1 0 0")]);
+        assert_eq!(model.appearance.finishes[0].color, Vec3::X);
+    }
+}
+
+#[test]
 fn what_is_missing_from_the_look_is_a_warning() {
     let model = read(&[("a.obj", &obj("my model.mtl"))]);
     assert_one_warning(&model, "a.obj:1: the materials in `my model.mtl` are left out: no such file");

@@ -156,6 +156,7 @@ fn an_obj_file_that_stops_within_a_line_is_refused() {
             }
         }
     }
+    assert_refused("a.obj", vertices.trim_end(), "the file may be cut short");
     assert_refused("a.obj", format!("{OBJ}f 1/1/1 2/2/2 3/3/"), "a.obj:11: the file is cut short");
 }
 

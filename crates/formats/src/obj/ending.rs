@@ -15,7 +15,7 @@ pub(super) struct OpenEnd(pub Location);
 impl OpenEnd {
     /// `added` is the outcome of reading the statement's `words`.
     pub(super) fn check_statement(&self, words: &[&str], added: Result<(), Fault>) -> Result<(), Fault> {
-        added.map_err(|fault| self.0.fault(format!("{}; the file may be cut short", fault.cause())))?;
+        added.map_err(with_hint)?;
         let numbers = |word: &str| word.split('/').filter(|number| !number.is_empty()).count();
         match words {
             [others @ .., last] if others.len() > 1 && others.iter().all(|other| numbers(other) > numbers(last)) => {
@@ -25,18 +25,24 @@ impl OpenEnd {
         }
     }
 
-    pub(super) fn check_mesh(&self, mesh: &TriangleMesh) -> Result<(), Fault> {
+    /// Passes on what was read, unless it is only the start of a mesh.
+    pub(super) fn check_mesh<T>(&self, read: Result<(TriangleMesh, T), Fault>) -> Result<(TriangleMesh, T), Fault> {
+        let (mesh, rest) = read.map_err(with_hint)?;
         let mut used = vec![false; mesh.positions.len()];
         mesh.triangles.as_flattened().iter().for_each(|&vertex| used[vertex as usize] = true);
         let (unused, all) = (used.iter().filter(|&&used| !used).count(), used.len());
         if unused > USUAL_UNUSED_COUNT && unused as f64 > USUAL_UNUSED_SHARE * all as f64 {
             return Err(self.cut_short(&format!("{unused} of its {all} vertices are in no face")));
         }
-        Ok(())
+        Ok((mesh, rest))
     }
 
     fn cut_short(&self, sign: &str) -> Fault {
         let advice = "if it is whole, end it with a line break";
         self.0.fault(format!("the file is cut short: it stops within a line, and {sign}; {advice}"))
     }
+}
+
+fn with_hint(fault: Fault) -> Fault {
+    fault.location().fault(format!("{}; the file may be cut short", fault.cause()))
 }

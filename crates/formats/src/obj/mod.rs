@@ -73,8 +73,11 @@ pub(crate) fn read(bytes: &[u8], linked: &mut Linked) -> Result<(TriangleMesh, A
             added?;
         }
     }
-    let (mesh, traced) = faces.into_traced_mesh(1)?;
-    open_end.map_or(Ok(()), |end| end.check_mesh(&mesh))?;
+    let finished = faces.into_traced_mesh(1);
+    let (mesh, traced) = match open_end {
+        Some(end) => end.check_mesh(finished)?,
+        None => finished?,
+    };
     let appearance = looks.into_appearance(&mesh, &traced, linked);
     Ok((mesh, appearance))
 }

@@ -79,13 +79,13 @@ impl Libraries {
             }
         }
         for (name, material) in found {
-            self.materials.entry(name.to_owned()).or_insert(material);
+            self.materials.entry(key(name)).or_insert(material);
         }
     }
 
     /// The material that `usemtl` names, and what it does to texture coordinates.
     pub(super) fn finish(&self, name: &str, at: Location, linked: &mut Linked) -> Option<(Finish, Affine2)> {
-        let Some(material) = self.materials.get(name) else {
+        let Some(material) = self.materials.get(&key(name)) else {
             if self.complete && !matches!(name, "" | "(null)" | "None" | "default") {
                 linked.warn(at.fault(format!("no material library defines `{}`", excerpt(name))));
             }
@@ -94,6 +94,12 @@ impl Libraries {
         let placement = material.diffuse_map.as_ref().map_or(Affine2::IDENTITY, |map| map.placement);
         Some((material.finish(at, linked), placement))
     }
+}
+
+/// Editors change the kind and number of the spaces in a name, and fixed-width exporters pad it with NULs.
+fn key(name: &str) -> String {
+    let words = name.split(|letter: char| letter.is_whitespace() || letter == '\0');
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// A line may list several libraries, but more often a space is part of the one name.
