@@ -110,6 +110,9 @@ pub const JUNCTION_REACH: f64 = 2e-5;
 /// No weld or split reaches further than this share of the edges or the face that it changes, so none is folded.
 pub const REACH_PER_EDGE: f64 = 0.25;
 
+/// The share of a mesh's area that may be cut out to untwist it. A surface that needs more is meant to be one-sided.
+pub const TWISTED_SHARE: f64 = 0.01;
+
 /// A share of a hole's diagonal. A rim that is this near to a plane is flat.
 pub const RIM_FLATNESS: f64 = 1e-4;
 

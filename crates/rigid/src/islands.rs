@@ -1,9 +1,9 @@
 //! Sleep. Dynamic bodies that are linked by contacts and joints form an island, which sleeps and wakes as one.
 
 use glam::Vec3;
+use kerf_geometry::DisjointSets;
 
 use crate::body::{Activity, Body};
-use crate::disjoint_sets::DisjointSets;
 use crate::joint::JointKind;
 use crate::pair::Pair;
 use crate::slots::Handle;
@@ -104,7 +104,7 @@ impl World {
         let mut supports = Vec::new();
         for (body, other) in self.links() {
             match (simulated(Some(body)), simulated(other)) {
-                (Some(body), Some(other)) => groups.sets.join(body, other),
+                (Some(body), Some(other)) => groups.sets.join(body as usize, other as usize),
                 (Some(body), None) => supports.push((body, other)),
                 (None, Some(other)) => supports.push((other, Some(body))),
                 (None, None) => {}
@@ -151,6 +151,6 @@ struct Groups {
 
 impl Groups {
     fn of(&mut self, index: u32) -> &mut Group {
-        &mut self.groups[self.sets.root(index) as usize]
+        &mut self.groups[self.sets.find(index as usize)]
     }
 }

@@ -5,7 +5,6 @@
 
 mod body;
 mod broad;
-mod disjoint_sets;
 mod guard;
 mod islands;
 mod joint;

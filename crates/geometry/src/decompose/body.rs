@@ -9,7 +9,6 @@ use glam::DVec3;
 
 use super::envelope::Envelope;
 use super::samples::spread;
-use super::shells::signed_volume;
 use super::tree::{Tree, distance_squared};
 use crate::TriangleMesh;
 use crate::hull::flatness;
@@ -42,7 +41,7 @@ impl Body {
         let air = lifted.filter(|point| in_box(point) && !tree.contains(*point));
         let air = air.map(|point| (tree.nearest(point).0, point)).collect();
         let on_cut = ON_CUT * size + flatness(&mesh.positions);
-        Self { tree, volume: signed_volume(mesh), size, allowed_reach, on_cut, air }
+        Self { tree, volume: mesh.signed_volume(), size, allowed_reach, on_cut, air }
     }
 
     /// Where hulls overlap, the volume counts twice.

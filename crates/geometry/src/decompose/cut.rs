@@ -45,6 +45,12 @@ pub fn best_plane(piece: &Piece, body: &Body) -> Option<HalfSpace> {
     best.map(|(_, plane)| plane)
 }
 
+/// Across the longest side. For a hollow with too little area to be sampled, which has a larger share of a half.
+pub fn middle_plane(piece: &Piece) -> HalfSpace {
+    let bounds = piece.envelope.bounds;
+    HalfSpace::through(bounds.center().as_dvec3(), DVec3::AXES[bounds.size().max_position()])
+}
+
 /// Normals worth trying, no two alike.
 fn directions(table: &Table, faces: &[HalfSpace]) -> Vec<DVec3> {
     let mut found: Vec<DVec3> = faces.iter().map(|face| face.normal).chain(DVec3::AXES).collect();

@@ -4,8 +4,8 @@
 //! (`body`) and the hulls add little volume. Neighbours are then joined while that stays true (`merge`), and each hull
 //! is given few edges from the outside (`wrap`), so that none of the mesh is left uncovered.
 //!
-//! Cutting the mesh itself, and judging a hull by distance as well as by volume, follow CoACD (Wei, Liu, Ling and Su
-//! 2022). Departures: no tree search, since `cut` prices planes without building hulls, and no caps on the pieces.
+//! Cutting the mesh itself by planes, and judging hulls by how they collide, follow CoACD (SIGGRAPH 2022).
+//! Departures: no tree search, since `cut` prices planes without building hulls, and no caps on the pieces.
 //! It runs on one thread. Limits: hollows shallower than `HULL_REACH` may be filled, and at `MAX_HULLS` it stops
 //! wherever it has got to, still covering the mesh.
 
@@ -70,27 +70,32 @@ pub fn decompose(closed: &TriangleMesh, progress: &(dyn Fn(f32) + Sync)) -> Resu
 
 /// Cuts the worst piece again and again, into at most `budget` pieces.
 fn cut_up(whole: Piece, body: &Body, budget: usize, progress: &dyn Fn(f32)) -> Vec<Envelope> {
-    let (mut open, mut finished) = (vec![whole], Vec::new());
+    let (mut open, mut finished, mut done) = (vec![whole], Vec::new(), 0.0_f64);
     // A cut may only trim a piece, so the count of pieces alone would not bound the loop.
-    for cuts in 0..2 * budget {
-        if open.len() + finished.len() >= budget {
-            break;
-        }
-        let excess = body.excess(open.iter().map(|piece| &piece.envelope).chain(&finished));
+    for _ in 0..2 * budget {
         let worst_by = |measure: fn(&Piece) -> f64| {
             (0..open.len()).max_by(|&a, &b| measure(&open[a]).total_cmp(&measure(&open[b])))
         };
-        let too_deep = worst_by(|piece| piece.reach).filter(|&index| open[index].reach > OVERCUT * body.allowed_reach);
-        let too_full = || worst_by(|piece| piece.concavity).filter(|_| excess > OVERCUT * HULL_EXCESS);
-        let Some(worst) = too_deep.or_else(too_full) else { break };
+        let (Some(deepest), Some(most_concave)) = (worst_by(|piece| piece.reach), worst_by(|piece| piece.concavity))
+        else {
+            break;
+        };
+        // Each of these is 1 at its limit.
+        let reach = open[deepest].reach / (OVERCUT * body.allowed_reach);
+        let excess = body.excess(open.iter().map(|piece| &piece.envelope).chain(&finished)) / (OVERCUT * HULL_EXCESS);
+        let spent = (open.len() + finished.len()) as f64 / budget as f64;
+        if reach.max(excess) <= 1.0 || spent >= 1.0 {
+            break;
+        }
+        done = done.max(spent).max(reach.max(excess).recip());
+        progress(done as f32);
 
-        let piece = open.swap_remove(worst);
-        match cut::best_plane(&piece, body).map(|plane| piece.split(plane, body)) {
+        let piece = open.swap_remove(if reach > 1.0 { deepest } else { most_concave });
+        let plane = cut::best_plane(&piece, body).or_else(|| (reach > 1.0).then(|| cut::middle_plane(&piece)));
+        match plane.map(|plane| piece.split(plane, body)) {
             Some(halves) if !halves.is_empty() => open.extend(halves),
             _ => finished.push(piece.envelope),
         }
-        // The number of cuts is not known beforehand, and the first ones, through the most triangles, take longest.
-        progress(((cuts + 1) as f32 / (2 * budget) as f32).sqrt());
     }
     finished.extend(open.into_iter().map(|piece| piece.envelope));
     finished

@@ -3,9 +3,9 @@
 //! Such a pair may be a slip, a double-sided surface, or a face each of two solids. What tells them apart is the rim
 //! of the region that is doubled: it counts once or twice, whichever leaves fewer edges with an odd number of faces.
 
-use super::sets::Sets;
 use super::surface::{Surface, sorted};
 use super::tally::Tally;
+use crate::DisjointSets;
 
 /// The later faces on the vertices of a first one.
 #[derive(Clone, Copy, Default)]
@@ -77,7 +77,7 @@ fn keep_first_of_each(surface: &mut Surface) -> Vec<Copies> {
 }
 
 fn doubled_regions_that_count_twice(surface: &Surface, copies: &[Copies]) -> Vec<bool> {
-    let mut regions = Sets::new(copies.len());
+    let mut regions = DisjointSets::new(copies.len());
     let mut votes = vec![0_i64; copies.len()];
     for sides in surface.edges().iter() {
         let doubled: Vec<usize> = sides.iter().map(|side| side.face()).filter(|&face| copies[face].any()).collect();

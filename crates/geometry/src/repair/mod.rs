@@ -13,7 +13,6 @@ mod patch;
 mod rays;
 mod seams;
 mod separate;
-mod sets;
 mod shells;
 mod surface;
 mod tally;
@@ -42,6 +41,20 @@ pub struct Repaired {
     pub repeated_vertices: usize,
     /// Separate pieces of the solid. A hollow is not one.
     pub parts: usize,
+}
+
+impl Repaired {
+    /// The share of the area that is patches over holes.
+    pub fn patched_share(&self) -> f64 {
+        let (mut patched, mut whole) = (0.0, 0.0);
+        for (triangle, source) in self.sources.iter().enumerate() {
+            let [a, b, c] = self.mesh.corners(triangle).map(|corner| corner.as_dvec3());
+            let doubled_area = (b - a).cross(c - a).length();
+            whole += doubled_area;
+            patched += if source.is_none() { doubled_area } else { 0.0 };
+        }
+        patched / whole
+    }
 }
 
 /// Why a mesh cannot be made a solid. It displays as a clause about the mesh.
@@ -92,7 +105,7 @@ pub fn repair(mesh: &TriangleMesh) -> Result<Repaired, RepairError> {
     if surface.faces.is_empty() {
         return Err(RepairError::NoArea);
     }
-    winding::make_consistent(&mut surface)?;
+    tally.twisted = winding::make_consistent(&mut surface)?;
     close(&mut surface, &mut tally);
     let shells = shells::drop_sheets(&mut surface, &mut tally)?;
     overlap::resolve(&mut surface, &shells, &mut tally)?;

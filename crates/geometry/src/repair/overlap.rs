@@ -12,11 +12,11 @@ use super::RepairError;
 use super::boxes::Boxes;
 use super::contact::{Contact, Contacts, contacts};
 use super::rays::hits_at;
-use super::sets::Sets;
 use super::shells::{Shell, Shells};
 use super::surface::Surface;
 use super::tally::Tally;
 use super::union::union;
+use crate::DisjointSets;
 use crate::tolerances::{DISPUTED_SHARE, NESTING_SAMPLES, NOTHING_REMOVED, OVERLAP_RAYS, SELF_OVERLAP_SHARE};
 
 pub fn resolve(surface: &mut Surface, shells: &Shells, tally: &mut Tally) -> Result<(), RepairError> {
@@ -34,7 +34,7 @@ pub fn resolve(surface: &mut Surface, shells: &Shells, tally: &mut Tally) -> Res
     }
 
     let mut needs_union = overlap_themselves(surface, shells, &boxes, &is_hollow);
-    let mut clusters = Sets::new(shells.list.len());
+    let mut clusters = DisjointSets::new(shells.list.len());
     for &[first, second] in contacts.keys() {
         clusters.join(first, second);
         needs_union[first] = true;

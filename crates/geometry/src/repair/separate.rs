@@ -5,8 +5,8 @@
 use std::f64::consts::TAU;
 
 use super::seams::{Cut, split_sides};
-use super::sets::Sets;
 use super::surface::{Edges, Side, Surface, next};
+use crate::DisjointSets;
 
 pub struct Separated {
     /// Sides that have no partner. One of them leaves each vertex of a border.
@@ -45,7 +45,7 @@ fn pair(surface: &Surface, edges: &Edges, crowded: &[&[Side]]) -> Vec<Option<usi
     let mut partners = vec![None; 3 * surface.faces.len()];
     let mut link =
         |a: &Side, b: &Side| (partners[a.number()], partners[b.number()]) = (Some(b.number()), Some(a.number()));
-    let mut stretches = Sets::new(surface.faces.len());
+    let mut stretches = DisjointSets::new(surface.faces.len());
     for sides in edges.iter() {
         if let [first, second] = sides
             && first.is_rising != second.is_rising
@@ -97,7 +97,7 @@ fn pair_round_edge(surface: &Surface, sides: &[Side], link: &mut impl FnMut(&Sid
 
 /// Gives each vertex's origin. The first fan at a vertex keeps it.
 fn split_fans(surface: &mut Surface, partners: &[Option<usize>]) -> Vec<u32> {
-    let mut fans = Sets::new(partners.len());
+    let mut fans = DisjointSets::new(partners.len());
     for (side, partner) in partners.iter().enumerate() {
         partner.iter().for_each(|&partner| fans.join(side, next(partner)));
     }

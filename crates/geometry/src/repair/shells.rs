@@ -1,11 +1,10 @@
 //! The connected pieces of a closed, manifold surface, and which of them hold any volume.
 
 use super::RepairError;
-use super::sets::Sets;
 use super::surface::{Surface, tolerance};
 use super::tally::Tally;
-use crate::Aabb;
 use crate::tolerances::{FLATNESS_PER_SIZE, SHEET_PATCH_SHARE};
+use crate::{Aabb, DisjointSets};
 
 #[derive(Clone, Default)]
 pub struct Shell {
@@ -40,7 +39,7 @@ pub struct Shells {
 
 impl Shells {
     pub fn of(surface: &Surface) -> Self {
-        let mut sets = Sets::new(surface.faces.len());
+        let mut sets = DisjointSets::new(surface.faces.len());
         let mut first_face = vec![None; surface.positions.len()];
         for (index, face) in surface.faces.iter().enumerate() {
             face.vertices

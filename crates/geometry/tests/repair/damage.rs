@@ -98,6 +98,22 @@ fn winding_is_put_right_and_a_hollow_stays_hollow() {
 }
 
 #[test]
+fn a_small_twist_is_cut_out() {
+    for_seeds(24, |random| {
+        // A Möbius strip of five triangles takes the place of three that lie in a row.
+        let (mut ring, volume) = torus(96, 48);
+        let row = 2 * (96 * random.below(48) + random.below(95));
+        let ([a, b, c], [_, _, d], [_, e, _]) = (ring.triangles[row], ring.triangles[row + 1], ring.triangles[row + 3]);
+        for lost in [row + 3, row + 1, row] {
+            ring.triangles.remove(lost);
+        }
+        let rim = [a, b, e, c, d];
+        ring.triangles.extend((0..5).map(|first| [0, 1, 2].map(|corner| rim[3 * (first + corner) % 5])));
+        assert_repaired(ring, volume, 1e-4, "twisted", random);
+    });
+}
+
+#[test]
 fn junctions_are_closed_with_no_patch() {
     for_seeds(32, |random| {
         let (mesh, volume) = any_solid(random);

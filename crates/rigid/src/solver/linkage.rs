@@ -5,11 +5,12 @@
 
 use std::collections::BTreeMap;
 
+use kerf_geometry::DisjointSets;
+
 use super::joints::JointConstraint;
 use super::state::{Pass, State, States, Timing};
 use super::tree::Tree;
 use crate::body::Body;
-use crate::disjoint_sets::DisjointSets;
 use crate::joint::Joint;
 use crate::slots::Slots;
 
@@ -30,11 +31,11 @@ impl<'a> Linkage<'a> {
         let joints: Vec<&mut Joint> = joints.values_mut().filter(|joint| moved(joint).next().is_some()).collect();
         let mut sets = DisjointSets::new(if joints.is_empty() { 0 } else { bodies.capacity() });
         for joint in &joints {
-            moved(joint).zip(moved(joint).skip(1)).for_each(|(body, base)| sets.join(body, base));
+            moved(joint).zip(moved(joint).skip(1)).for_each(|(body, base)| sets.join(body as usize, base as usize));
         }
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for joint in joints {
-            groups.entry(moved(joint).next().map(|end| sets.root(end))).or_default().push(joint);
+            groups.entry(moved(joint).next().map(|end| sets.find(end as usize))).or_default().push(joint);
         }
         groups.into_values().map(|joints| Self::new(joints, bodies)).collect()
     }

@@ -1,13 +1,17 @@
-//! Disjoint sets of indices.
+//! Union-find over indices.
 
 /// Each set goes by its lowest member, so nothing depends on the order of joining.
-pub struct Sets(Vec<u32>);
+#[derive(Clone, Debug)]
+pub struct DisjointSets(Vec<u32>);
 
-impl Sets {
+impl DisjointSets {
+    /// Each index below `count`, in a set by itself.
     pub fn new(count: usize) -> Self {
         Self((0..count as u32).collect())
     }
 
+    /// The lowest member of the set.
+    #[inline]
     pub fn find(&mut self, mut member: usize) -> usize {
         while self.0[member] as usize != member {
             self.0[member] = self.0[self.0[member] as usize];
@@ -16,6 +20,8 @@ impl Sets {
         member
     }
 
+    /// Makes one set of the two that these are in.
+    #[inline]
     pub fn join(&mut self, first: usize, second: usize) {
         let (first, second) = (self.find(first), self.find(second));
         self.0[first.max(second)] = first.min(second) as u32;
