@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use kerf_scene::{Disk, Embedded, FileSource};
+use kerf_scene::{Disk, Embedded, FileSource, Progress};
 
 use crate::Error;
 use crate::input::suggestion;
@@ -51,8 +51,13 @@ pub fn built_in() -> Vec<BuiltIn> {
 
 /// Loads a scene file, a mesh file or a built-in scene. A file wins over a built-in scene of the same name.
 pub fn open(scene: &Path, overrides: &[String]) -> Result<kerf_scene::Scene, Error> {
+    open_with_progress(scene, overrides, &|_, _| ())
+}
+
+/// As [`open`], for someone who is waiting.
+pub fn open_with_progress(scene: &Path, overrides: &[String], progress: Progress) -> Result<kerf_scene::Scene, Error> {
     let load = |source: &dyn FileSource, path: &Path| {
-        let loaded = kerf_scene::load(source, path, overrides);
+        let loaded = kerf_scene::load_with_progress(source, path, overrides, progress);
         loaded.map_err(|errors| Error::new(format!("cannot load {}\n{errors}", scene.display())))
     };
     let is_folder = match scene.metadata() {

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::loading;
 use super::output::{self, counted};
-use crate::{Error, catalog};
+use crate::Error;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -15,7 +16,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<(), Error> {
     let mut failed = 0;
     for file in &arguments.files {
-        match catalog::open(file, &[]) {
+        match loading::open(file, &[]) {
             Ok(scene) => {
                 output::warnings(&scene.warnings);
                 let (bodies, joints) =

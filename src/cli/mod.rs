@@ -3,6 +3,8 @@
 
 mod bench;
 mod check;
+mod inspect;
+mod loading;
 mod options;
 mod output;
 mod run;
@@ -31,6 +33,8 @@ enum Command {
     Run(run::Arguments),
     /// Check scenes and the files that they name, and report every error
     Check(check::Arguments),
+    /// Describe a mesh file, and what repair makes of it
+    Inspect(inspect::Arguments),
     /// Time each SIMD level and thread count against scalar
     Bench(bench::Arguments),
     /// List the built-in scenes
@@ -46,6 +50,7 @@ pub fn main() -> ExitCode {
         None => sandbox::run(sandbox),
         Some(Command::Run(arguments)) => run::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Inspect(arguments)) => inspect::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Scenes) => list_scenes(),
         Some(Command::Schema) => output::print(&format!("{:#}", kerf_scene::schema())),

@@ -7,8 +7,8 @@ use clap::builder::RangedU64ValueParser;
 use kerf_lanes::Simd;
 use kerf_scene::Scene;
 
-use super::output;
-use crate::{Error, catalog, files};
+use super::{loading, output};
+use crate::{Error, files};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -39,7 +39,7 @@ impl Options {
 
     /// Loads the scene and prints its warnings.
     pub fn open(&self, scene: &Path) -> Result<Scene, Error> {
-        let scene = catalog::open(scene, &self.overrides)?;
+        let scene = loading::open(scene, &self.overrides)?;
         output::warnings(&scene.warnings);
         Ok(scene)
     }

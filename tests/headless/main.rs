@@ -2,6 +2,7 @@
 
 mod commands;
 mod determinism;
+mod inspect;
 mod library;
 mod outputs;
 mod support;

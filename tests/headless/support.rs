@@ -80,6 +80,7 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_kerf"));
         command.args(arguments.split_whitespace()).current_dir(&self.0);
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        command.env("KERF_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command
     }
 

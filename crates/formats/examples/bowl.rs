@@ -19,7 +19,8 @@ fn profile() -> Vec<(f64, f64)> {
     inside.chain(rim).chain(outside).collect()
 }
 
-fn main() -> std::io::Result<()> {
+/// The bowl.
+pub fn bowl() -> TriangleMesh {
     let rings = profile();
     let mut points = Vec::new();
     for &(radius, height) in &rings {
@@ -44,5 +45,9 @@ fn main() -> std::io::Result<()> {
     }
     // Five decimals keep the file small.
     let positions = points.into_iter().map(|point| ((point * 1e5).round() / 1e5 + 0.0).as_vec3()).collect();
-    kerf_formats::write_obj(std::io::stdout().lock(), "bowl", &TriangleMesh { positions, triangles }, &Pose::IDENTITY)
+    TriangleMesh { positions, triangles }
+}
+
+fn main() -> std::io::Result<()> {
+    kerf_formats::write_obj(std::io::stdout().lock(), "bowl", &bowl(), &Pose::IDENTITY)
 }

@@ -65,3 +65,10 @@ pub const WORKBENCH_SIZES: std::ops::RangeInclusive<f32> = 0.05..=5.0;
 
 /// Bytes in an entry of the hull cache. The most hulls, each with the most vertices, take half of it.
 pub(crate) const MAX_CACHE_ENTRY_BYTES: u64 = 1 << 20;
+
+/// The share of a mesh's volume that its hulls may add without a warning. Those that fit add under half as much.
+pub(crate) const LOOSE_HULLS: f32 = 0.3;
+
+/// Patches that make up more than this share of a repaired mesh's area may have closed an opening that was meant. The
+/// mouth of a tumbler three times as tall as it is wide is 0.07.
+pub(crate) const WIDE_OPENING: f64 = 0.05;

@@ -5,12 +5,12 @@
 use std::path::Path;
 
 use glam::Vec3;
-use kerf_geometry::TriangleMesh;
 
 use crate::build::Meshes;
 use crate::diagnostics::{Diagnostics, Origin};
 use crate::files::Files;
-use crate::limits::WORKBENCH_SIZES;
+use crate::limits::{MILLIMETRE_HINT, WORKBENCH_SIZES};
+use crate::mesh_file::MeshFile;
 use crate::names::{Names, file_safe};
 use crate::text::{Node, read_scene_text};
 
@@ -26,11 +26,12 @@ pub(crate) fn read_workbench(
     meshes: &mut Meshes,
     diagnostics: &mut Diagnostics,
 ) -> Option<Node> {
-    let mut mesh = Meshes::default().get(path, None, files, diagnostics)?.clone();
+    let mut mesh = MeshFile::read(path, None, files, diagnostics)?;
     if let Some(longest) = bring_to_size(&mut mesh) {
-        let file = path.display();
-        diagnostics
-            .warn(None, format!("{file}: the mesh is {longest:?} units across, so it was scaled to {ROOM_ON_TOP} m"));
+        let (file, guess) = (path.display(), if longest >= MILLIMETRE_HINT { ", probably millimetres" } else { "" });
+        let message =
+            format!("{file}: the mesh is {longest:?} units across{guess}, so it was scaled to {ROOM_ON_TOP} m");
+        diagnostics.warn(None, message);
     }
     // The text calls the file by a name that needs no escapes, whatever the real one holds.
     let file = file_safe(&path.file_name()?.to_string_lossy());
@@ -42,19 +43,23 @@ pub(crate) fn read_workbench(
 }
 
 /// Centres a mesh that is far from its origin, and scales one of an absurd size, whose longest side it then gives.
-fn bring_to_size(mesh: &mut TriangleMesh) -> Option<f32> {
+fn bring_to_size(mesh: &mut MeshFile) -> Option<f32> {
     let bounds = mesh.bounds();
     let (min, max) = (bounds.min.as_dvec3(), bounds.max.as_dvec3());
     let (center, longest) = ((min + max) / 2.0, (max - min).max_element());
     let is_absurd = !WORKBENCH_SIZES.contains(&(longest as f32));
     if is_absurd || center.length() > longest {
         let scale = if is_absurd { f64::from(ROOM_ON_TOP) / longest } else { 1.0 };
-        mesh.positions.iter_mut().for_each(|position| *position = ((position.as_dvec3() - center) * scale).as_vec3());
+        mesh.model
+            .mesh
+            .positions
+            .iter_mut()
+            .for_each(|position| *position = ((position.as_dvec3() - center) * scale).as_vec3());
     }
     is_absurd.then_some(longest as f32)
 }
 
-fn scene_text(mesh: &TriangleMesh, name: &str, file: &str) -> String {
+fn scene_text(mesh: &MeshFile, name: &str, file: &str) -> String {
     let bounds = mesh.bounds();
     let longest = bounds.size().max_element();
     let growth = (longest / ROOM_ON_TOP).max(1.0);

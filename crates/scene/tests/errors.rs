@@ -79,7 +79,7 @@ fn bad_shapes() {
         ("shape.compound = []", "a list of 1 to"),
         ("shape.compound = [{ position = [0, 0, 0] }]", "needs one of"),
         ("shape.mesh.file = 'shap.obj'", "2:19: cannot read `shap.obj`: no such file; did you mean `shape.obj`?"),
-        ("shape.mesh.file = 'a.toml'", "use OBJ, STL or PLY"),
+        ("shape.mesh.file = 'a.toml'", "use glTF, OBJ, STL or PLY"),
         ("shape.mesh.file = \"parts\\table.obj\"", "write `/` instead"),
         ("shape.mesh.file = \"parts\\statue.obj\"", "write `/` instead"),
         ("shape.mesh = { file = 'shape.obj', scale = 1e7 }", "m across"),

@@ -150,16 +150,16 @@ fn a_mesh_collides_as_its_hull_only_when_dynamic() {
 fn what_was_changed_is_warned_of() {
     let mut random = Random::new(1);
     let round: Vec<String> = (0..300).map(|_| random.unit_vector().to_string()).collect();
-    let dented = TETRAHEDRON.replace("f 2 3 4", "v 0.1 0.1 0.1\nf 2 3 5\nf 3 4 5\nf 4 2 5");
+    let open = TETRAHEDRON.replace("f 2 3 4", "");
     for (lines, expected) in [
         (&*format!("shape.hull.points = [{}]", round.join(", ")), "a.toml:3:12: the hull has more than 256 edges"),
         ("shape.hull.points = [[0, 0, 0], [1, 0, 0], [0, 0, 1], [1, 0, 1]]", "thickened"),
-        ("shape.mesh.file = 'dented.obj'", "fills 30%"),
+        ("shape.mesh.file = 'open.obj'", "filled 1 hole"),
         ("shape.sphere.radius = 1\nmotion = 'static'\n[[joint]]\nkind = 'ball'\nbodies = ['a']", "does nothing"),
         ("shape.sphere.radius = 1\n[[joint]]\nkind = 'weld'\nbodies = ['a']\naxis = [0, 1, 0]", "changes nothing"),
     ] {
         let scene =
-            load_files(&[("a.toml", &format!("[[body]]\nname = 'a'\n{lines}")), ("dented.obj", &dented)], &[]).unwrap();
+            load_files(&[("a.toml", &format!("[[body]]\nname = 'a'\n{lines}")), ("open.obj", &open)], &[]).unwrap();
         assert!(scene.warnings.len() == 1 && scene.warnings[0].contains(expected), "{:?}", scene.warnings);
     }
 }
@@ -181,6 +181,6 @@ fn a_mesh_file_rests_on_a_workbench() {
         assert_eq!((scene.world.seed, scene.warnings.len()), (3, usize::from(scale != 1.0)));
         assert_eq!(scene.files, [name]);
     }
-    assert_one_error(load_files(&[("a.glb", "glTF")], &[]), "not supported by this version");
+    assert_one_error(load_files(&[("a.fbx", "Kaydara")], &[]), "not supported by this version");
     assert_one_error(load_files(&[("a.obj", "v 0 0 0\nf 1 1 1")], &[]), "three different corners");
 }

@@ -1,12 +1,18 @@
 //! What the repository ships: the built-in scenes, the manual's pages and the schema.
 
+#[expect(dead_code, reason = "its `main` is the example's")]
+#[path = "../../formats/examples/bowl.rs"]
+mod bowl;
 mod common;
+#[expect(dead_code, reason = "its `main` is the example's")]
+#[path = "../../formats/examples/mug.rs"]
+mod mug;
 
 use std::path::{Path, PathBuf};
 
 use common::{TETRAHEDRON, load_files};
 use glam::Vec3;
-use kerf_geometry::Convex;
+use kerf_geometry::{Convex, repair};
 use kerf_scene::{Body, Disk, Material, Scene, load, reference, schema};
 use serde_json::Value;
 
@@ -71,9 +77,15 @@ fn built_in_scenes_are_complete_and_start_apart() {
 }
 
 #[test]
-fn the_bowl_is_closed() {
-    let scene = load(&Disk, &in_repository("scenes/bowl.toml"), &[]).unwrap();
-    assert!(common::body(&scene, "bowl").solid.surface.is_closed());
+fn each_mesh_is_what_its_generator_gives_and_needs_no_repair() {
+    let generated = [("bowl.obj", bowl::bowl()), ("mug.obj", mug::mug()), ("ring.obj", mug::ring())];
+    let folder = in_repository("scenes/meshes");
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), generated.len(), "a mesh has no generator");
+    for (name, mesh) in generated {
+        let shipped = kerf_formats::read_mesh(name, &std::fs::read(folder.join(name)).unwrap()).unwrap();
+        assert!(shipped == mesh, "{name} is out of date; see the top of its generator in crates/formats/examples");
+        assert!(repair(&mesh).unwrap().mesh == mesh, "{name}");
+    }
 }
 
 #[test]
@@ -84,7 +96,8 @@ fn the_reference_page_is_current() {
 
 #[test]
 fn the_guides_examples_load() {
-    let guide = std::fs::read_to_string(in_repository("docs/scene-files.md")).unwrap();
+    let pages = ["docs/scene-files.md", "docs/meshes.md"];
+    let guide = pages.map(|page| std::fs::read_to_string(in_repository(page)).unwrap()).concat();
     let examples: Vec<&str> = guide.split("```toml").skip(1).filter_map(|rest| rest.split("```").next()).collect();
     assert!(examples.len() >= 5);
     for example in examples {

@@ -1,44 +1,125 @@
-//! The mesh files that a scene names, each read once.
+//! The mesh files that a scene names, as solids. Each is read and repaired once, whatever the bodies made of it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use kerf_formats::{MAX_FILE_BYTES, read_mesh};
-use kerf_geometry::TriangleMesh;
+use kerf_geometry::{Aabb, Hull, HullError, RepairError, Repaired, Solid, TriangleMesh};
 
+use super::placement::Placement;
 use crate::diagnostics::{Diagnostics, Place};
 use crate::files::Files;
+use crate::hull_cache::hulls_of;
+use crate::limits::{LOOSE_HULLS, MILLIMETRE_HINT, MILLIMETRE_HINT_FOR_SCENERY, WIDE_OPENING};
+use crate::mesh_file::{MeshFile, SHELL_ADVICE};
 
-/// Welded meshes by their file's identity. `None` stands for a file whose error has been reported.
+/// By their file's identity. `None` stands for a file whose error has been reported.
 #[derive(Default)]
-pub(crate) struct Meshes(BTreeMap<PathBuf, Option<TriangleMesh>>);
+pub(crate) struct Meshes(BTreeMap<PathBuf, Option<Mesh>>);
 
 impl Meshes {
-    /// The mesh at `path`, with at least one triangle.
-    pub(crate) fn get(
+    pub(super) fn get(
         &mut self,
         path: &Path,
-        named_at: Option<Place>,
+        named_at: Place,
         files: &mut Files,
         diagnostics: &mut Diagnostics,
-    ) -> Option<&TriangleMesh> {
-        let identity = files.source.identity(path);
-        let read = || {
-            let bytes = files.read(path, MAX_FILE_BYTES, named_at, diagnostics)?;
-            let name = path.display().to_string();
-            let fault = match read_mesh(&name, &bytes).map(|mesh| mesh.welded()) {
-                Ok(mesh) if !mesh.triangles.is_empty() => return Some(mesh),
-                Ok(_) => format!("{name}: no face has three different corners"),
-                Err(error) => error.to_string(),
-            };
-            diagnostics.error(named_at, fault);
-            None
-        };
-        self.0.entry(identity).or_insert_with(read).as_ref()
+    ) -> Option<&mut Mesh> {
+        let entry = self.0.entry(files.source.identity(path));
+        entry.or_insert_with(|| MeshFile::read(path, Some(named_at), files, diagnostics).map(Mesh::new)).as_mut()
     }
 
-    /// Makes `path` stand for `mesh`, without reading anything.
-    pub(crate) fn insert(&mut self, path: &Path, mesh: TriangleMesh, files: &Files) {
-        self.0.insert(files.source.identity(path), Some(mesh));
+    /// Makes `path` stand for `file`, without reading anything.
+    pub(crate) fn insert(&mut self, path: &Path, file: MeshFile, files: &Files) {
+        self.0.insert(files.source.identity(path), Some(Mesh::new(file)));
+    }
+}
+
+pub(super) struct Mesh {
+    file: MeshFile,
+    pub bounds: Aabb,
+    /// Once a dynamic body has needed it.
+    repaired: Option<Result<Repaired, RepairError>>,
+    /// At unit size, by a text that is equal for equal placements, so that every size shares one decomposition.
+    hulls: BTreeMap<String, Result<Vec<Hull>, HullError>>,
+}
+
+impl Mesh {
+    fn new(file: MeshFile) -> Self {
+        Self { bounds: file.bounds(), file, repaired: None, hulls: BTreeMap::new() }
+    }
+
+    /// For a mesh that is taken to be in metres. Scenery may well be large, but STL files are mostly of small things.
+    pub(super) fn warn_of_millimetres(&self, is_dynamic: bool, place: Place, diagnostics: &mut Diagnostics) {
+        let is_scenery = !is_dynamic && !self.file.has_extension("stl");
+        let longest = self.bounds.size().max_element();
+        if longest >= if is_scenery { MILLIMETRE_HINT_FOR_SCENERY } else { MILLIMETRE_HINT } {
+            let advice = "add `units = \"mm\"`, or `units = \"m\"` if that size is right";
+            diagnostics
+                .warn(place, format!("the mesh is {longest} m across, so it is probably in millimetres; {advice}"));
+        }
+    }
+
+    /// It collides as the file's own triangles.
+    pub(super) fn as_surface(&self, placement: &Placement) -> Solid {
+        let mesh = placement.mesh(&self.file.model.mesh);
+        let appearance = placement.appearance(&self.file.model.appearance.remapped(&mesh.welded_sources()));
+        Solid { appearance, ..Solid::from_surface(mesh) }
+    }
+
+    /// It is repaired and collides as several hulls, or else is left as it is and collides as one.
+    pub(super) fn as_dynamic(
+        &mut self,
+        placement: &Placement,
+        place: Place,
+        files: &Files,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Solid, HullError> {
+        let repaired = self.repaired.get_or_insert_with(|| repair_and_warn(&self.file, place, diagnostics));
+        let Ok(Repaired { mesh, sources, .. }) = repaired else {
+            let Solid { surface, appearance, .. } = self.as_surface(placement);
+            return Ok(Solid { appearance, ..Solid::wrapping(surface)? });
+        };
+        let (at_unit_size, size) = placement.at_unit_size(&self.bounds);
+        let decompose = |mesh: TriangleMesh| hulls_of(&mesh, &|done| (files.progress)(&self.file.path, done));
+        let hulls = self.hulls.entry(format!("{at_unit_size:?}")).or_insert_with(|| decompose(at_unit_size.mesh(mesh)));
+        let enlarged =
+            |hull: &Hull| Hull::from_points(&hull.vertices().iter().map(|&at| at * size).collect::<Vec<_>>());
+        let hulls: Vec<Hull> = hulls.clone()?.iter().map(enlarged).collect::<Result<_, _>>()?;
+        let appearance = placement.appearance(&self.file.model.appearance.remapped(sources));
+        let solid = Solid::from_closed(placement.mesh(mesh), appearance, hulls);
+        warn_if_loose(&solid, place, diagnostics);
+        Ok(solid)
+    }
+}
+
+fn repair_and_warn(file: &MeshFile, place: Place, diagnostics: &mut Diagnostics) -> Result<Repaired, RepairError> {
+    let repaired = file.repaired();
+    let message = match &repaired {
+        Ok(solid) if solid.repairs.is_empty() => return repaired,
+        Ok(solid) if solid.patched_share() > WIDE_OPENING => {
+            format!(
+                "was repaired: {}; if it is meant to be open, as a cup is, {SHELL_ADVICE}",
+                solid.repairs.join(", ")
+            )
+        }
+        Ok(solid) => format!("was repaired: {}", solid.repairs.join(", ")),
+        Err(reason) => format!(
+            "cannot be made a solid, so it collides as its convex hull: {reason}; to use it as a thin sheet, \
+             {SHELL_ADVICE}"
+        ),
+    };
+    diagnostics.warn(place, format!("the mesh {message}"));
+    repaired
+}
+
+/// The hulls ran out before they fitted.
+fn warn_if_loose(solid: &Solid, place: Place, diagnostics: &mut Diagnostics) {
+    let excess =
+        solid.parts.iter().map(|part| part.convex.mass_properties().volume).sum::<f32>() / solid.mass.volume - 1.0;
+    if excess > LOOSE_HULLS {
+        let (count, percent) = (solid.parts.len(), (100.0 * excess).round());
+        let fault =
+            format!("the mesh is too thin or intricate for its {count} hulls, which add {percent}% to its volume");
+        diagnostics.warn(place, format!("{fault}, so it collides as if its smaller hollows were filled"));
     }
 }

@@ -9,6 +9,7 @@ mod joints;
 mod materials;
 mod meshes;
 mod movement;
+mod placement;
 mod shapes;
 
 use glam::Vec3;

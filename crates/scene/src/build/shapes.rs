@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
-use kerf_geometry::{Aabb, Convex, Hull, Part, Solid, TriangleMesh};
+use kerf_geometry::{Aabb, Convex, Hull, Part, Solid};
 
 use super::meshes::Meshes;
+use super::placement::Placement;
 use super::read_pose;
 use crate::diagnostics::{Diagnostics, Place};
 use crate::files::{Files, resolve};
-use crate::limits::{CONCAVE_FILL, MAX_COORDINATE, MAX_SIZE, MAX_SURFACE_TRIANGLES, MIN_SIZE};
+use crate::limits::{MAX_COORDINATE, MAX_SIZE, MAX_SURFACE_TRIANGLES, MIN_SIZE};
 use crate::model::Motion;
 use crate::text::{Fields, Node};
 
@@ -51,20 +52,30 @@ impl<'a, 'source> Solids<'a, 'source> {
     fn read_mesh(&mut self, fields: Fields, motion: Motion, diagnostics: &mut Diagnostics) -> Option<Arc<Solid>> {
         let place = fields.place("file");
         let path = resolve(fields.text("file")?, place, diagnostics)?;
-        let mesh = self.meshes.get(&path, Some(place), self.files, diagnostics)?;
-        let scale = fields.vector("scale").or_else(|| Some(Vec3::splat(fields.number("scale")? as f32)))?;
-        let as_hull = motion == Motion::Dynamic;
-        let key = format!("mesh {as_hull} {scale:?} {:?}", self.files.source.identity(&path));
+        let mesh = self.meshes.get(&path, place, self.files, diagnostics)?;
+        let placement = Placement::read(fields, &mesh.bounds)?;
+        let is_dynamic = motion == Motion::Dynamic;
+        let key = format!("mesh {is_dynamic} {placement:?} {:?}", self.files.source.identity(&path));
         if let Some(solid) = self.built.get(&key) {
             return Some(solid.clone());
         }
-        let positions = mesh.positions.iter().map(|&position| position * scale).collect();
-        let mesh = TriangleMesh { positions, triangles: mesh.triangles.clone() };
-        if let Some(fault) = extent_fault(&mesh.positions) {
-            diagnostics.error(place, format!("the mesh {fault}")).help("`scale` gives the metres in one of its units");
+        if let Some(fault) = extent_fault(&[mesh.bounds.min, mesh.bounds.max].map(|corner| placement.point(corner))) {
+            diagnostics
+                .error(place, format!("the mesh {fault}"))
+                .help("`units`, `scale`, `fit` and `center` change that");
             return None;
         }
-        let solid = if as_hull { wrap(mesh, place, diagnostics)? } else { Solid::from_surface(mesh) };
+        if placement.assumes_metres(fields) {
+            mesh.warn_of_millimetres(is_dynamic, place, diagnostics);
+        }
+        let solid = if is_dynamic {
+            let solid = mesh.as_dynamic(&placement, place, self.files, diagnostics);
+            solid
+                .map_err(|error| _ = diagnostics.error(place, format!("a dynamic mesh needs hulls, but {error}")))
+                .ok()?
+        } else {
+            mesh.as_surface(&placement)
+        };
         Some(self.keep(key, solid, place, diagnostics))
     }
 
@@ -76,27 +87,6 @@ impl<'a, 'source> Solids<'a, 'source> {
         }
         self.built.entry(key).or_insert(Arc::new(solid)).clone()
     }
-}
-
-fn wrap(mesh: TriangleMesh, place: Place, diagnostics: &mut Diagnostics) -> Option<Solid> {
-    let no_hull = |error| _ = diagnostics.error(place, format!("a dynamic mesh collides as its hull, but {error}"));
-    let solid = Solid::wrapping(mesh).map_err(no_hull).ok()?;
-    if let [Part { convex: Convex::Hull(hull), .. }] = &solid.parts[..] {
-        let fill = solid.mass.volume / hull.mass_properties().volume;
-        if hull.was_thickened() {
-            warn_of_changes(hull, place, diagnostics);
-        } else if !solid.surface.is_closed() {
-            diagnostics.warn(place, "the mesh is not closed, so it collides and weighs as its convex hull");
-        } else if fill < CONCAVE_FILL {
-            let percent = (100.0 * fill).round();
-            let message =
-                format!("the mesh is concave, but a dynamic one collides as its hull, of which it fills {percent}%");
-            diagnostics.warn(place, message);
-        } else {
-            warn_of_changes(hull, place, diagnostics);
-        }
-    }
-    Some(solid)
 }
 
 fn read_part(part: Fields, diagnostics: &mut Diagnostics) -> Option<Part> {

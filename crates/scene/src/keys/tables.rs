@@ -178,11 +178,19 @@ static HULL: Table = table("shape.hull", "The smallest convex solid around some 
 
 #[rustfmt::skip]
 static MESH: Table = table("shape.mesh",
-    "A mesh from a file. A static or kinematic body collides as its triangles, and a dynamic one as its convex \
-     hull.", &[
-    key("file", Kind::Name, Required, "An OBJ, STL or PLY file, relative to the scene file that names it."),
+    "A mesh from a file. A static or kinematic body collides as its triangles. A dynamic one is repaired to a solid, \
+     and collides as convex hulls that follow it.", &[
+    key("file", Kind::Name, Required, "An OBJ, STL, PLY, glTF or GLB file, relative to the scene file that names it."),
+    key("units", Kind::Choice(&["m", "cm", "mm", "in", "ft"]), Fallback::Text("m"), "The file's unit of length."),
+    key("up", Kind::Choice(&["x", "y", "z", "-x", "-y", "-z"]), Fallback::Text("y"),
+        "The file's axis that points up. The mesh is turned so that this becomes the body's Y."),
     key("scale", Kind::Either(&SCALE, &three(&SCALE)), Fallback::Number(1.0),
-        "Metres in one of the file's units, for all axes or for each. Use 0.001 for millimetres."),
+        "Multiplies its size, on top of `units`, along all of the body's axes or along each."),
+    key("fit", Kind::Either(&SIZE, &three(&SIZE)), NONE,
+        "Resizes it last of all, keeping its proportions, to have this longest side or to just fit a box of this \
+         size."),
+    key("center", Kind::Bool, Fallback::Bool(false),
+        "Whether the middle of the box round the mesh becomes its origin, in place of the file's own."),
 ]);
 
 #[rustfmt::skip]
