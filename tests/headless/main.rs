@@ -1,6 +1,7 @@
 //! Kerf as its users meet it with no window: the real binary, and the library. One test binary, as each is slow to link.
 
 mod commands;
+mod concave;
 mod determinism;
 mod inspect;
 mod library;

@@ -58,8 +58,9 @@ pub const AIR_PROBES: usize = 2048;
 /// How many times the measured reach, or the allowed one if that is more, a hull's true reach may be. It is seldom near.
 pub const REACH_SLACK: f64 = 1.25;
 
-/// The most distances measured for one hull's reach. It bounds the time for a large hull that fits closely.
-pub const MAX_REACH_PROBES: usize = 8192;
+/// The most distances measured for one hull's reach. It bounds the time, and is enough to search all of a large hull
+/// that fits closely for one small hole.
+pub const MAX_REACH_PROBES: usize = 65_536;
 
 /// Vertices of a hull while it is cut and merged. A ball's then has 96% of its volume, and most pieces' over 99%.
 pub const ENVELOPE_VERTICES: usize = 192;

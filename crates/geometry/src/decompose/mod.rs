@@ -27,7 +27,7 @@ use envelope::Envelope;
 use piece::Piece;
 
 /// Goes up whenever [`decompose`] gives other hulls for some mesh, so that stored ones are not used.
-pub const DECOMPOSITION_VERSION: u32 = 1;
+pub const DECOMPOSITION_VERSION: u32 = 2;
 
 /// The share of a part's progress that cutting stands for. Merging and wrapping are the rest.
 const CUTTING_SHARE: f32 = 0.7;
