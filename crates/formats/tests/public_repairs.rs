@@ -66,7 +66,8 @@ fn open_meshes_hold_what_their_triangles_surround_and_hold_it_once() {
             let (before, after) = (winding_number(&mesh, point), winding_number(&solid.mesh, point));
             assert!(after.abs().min((after - 1.0).abs()) < 1e-6, "{name}: {after} at {point}");
             inside += usize::from(after > 0.5);
-            disputed += usize::from((before.abs() > 0.5) != (after > 0.5));
+            // In the mouth of a wide opening, such as the hem of a coat, it is near ½ and says neither.
+            disputed += usize::from(if after > 0.5 { before.abs() < 0.25 } else { before.abs() > 0.75 });
         }
         assert!(inside > points / 20 && disputed <= inside / 25, "{name}: {disputed} of {inside}");
     }

@@ -114,6 +114,15 @@ pub const REACH_PER_EDGE: f64 = 0.25;
 /// The share of a mesh's area that may be cut out to untwist it. A surface that needs more is meant to be one-sided.
 pub const TWISTED_SHARE: f64 = 0.01;
 
+/// The least share of a connected surface's area that is tested for being a cuff. It bounds the number of tests.
+pub const CUFF_SHARE: f64 = 0.02;
+
+/// Faces at which such a test finds the winding number, each in time linear in the surface.
+pub const CUFF_SAMPLES: usize = 12;
+
+/// A winding number on a surface that is this far from 0 says which way it faces. A flat sheet has 0, and a solid ½.
+pub const CLEAR_WINDING: f64 = 0.1;
+
 /// A share of a hole's diagonal. A rim that is this near to a plane is flat.
 pub const RIM_FLATNESS: f64 = 1e-4;
 
@@ -141,6 +150,9 @@ pub const SELF_OVERLAP_SHARE: f64 = 1e-3;
 
 /// A union that removes less than this share of the area has found only parts that touch.
 pub const NOTHING_REMOVED: f64 = 1e-7;
+
+/// A share of a union's volume. A separate piece that is smaller, and half made of patches, is their by-product.
+pub const CRUMB_SHARE: f64 = 0.01;
 
 /// Pairs of triangles in which a mesh's parts may meet. The exact union of more would take minutes.
 pub const MAX_CONTACTS: usize = 500_000;

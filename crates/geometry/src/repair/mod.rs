@@ -6,6 +6,7 @@
 
 mod boxes;
 mod contact;
+mod cuffs;
 mod duplicates;
 mod holes;
 mod overlap;
@@ -105,7 +106,7 @@ pub fn repair(mesh: &TriangleMesh) -> Result<Repaired, RepairError> {
     if surface.faces.is_empty() {
         return Err(RepairError::NoArea);
     }
-    tally.twisted = winding::make_consistent(&mut surface)?;
+    winding::make_consistent(&mut surface, &mut tally)?;
     close(&mut surface, &mut tally);
     let shells = shells::drop_sheets(&mut surface, &mut tally)?;
     overlap::resolve(&mut surface, &shells, &mut tally)?;

@@ -33,7 +33,8 @@ pub fn resolve(surface: &mut Surface, shells: &Shells, tally: &mut Tally) -> Res
         }
     }
 
-    let mut needs_union = overlap_themselves(surface, shells, &boxes, &is_hollow);
+    let overlaps_itself = overlap_themselves(surface, shells, &boxes, &is_hollow);
+    let mut needs_union = overlaps_itself.clone();
     let mut clusters = DisjointSets::new(shells.list.len());
     for &[first, second] in contacts.keys() {
         clusters.join(first, second);
@@ -50,20 +51,28 @@ pub fn resolve(surface: &mut Surface, shells: &Shells, tally: &mut Tally) -> Res
     let mut is_replaced = vec![false; count];
     for (cluster, members) in members.iter().enumerate() {
         if members.iter().any(|&shell| needs_union[shell]) {
+            let is_tangled = members.iter().any(|&shell| overlaps_itself[shell]);
             let members: Vec<&Shell> = members.iter().map(|&shell| &shells.list[shell]).collect();
-            is_replaced[cluster] = add_union(surface, &members, tally)?;
+            is_replaced[cluster] = add_union(surface, &members, is_tangled, tally)?;
         }
     }
     surface.retain(|face| shells.of_face.get(face).is_none_or(|&shell| !is_replaced[cluster_of[shell]]));
     Ok(())
 }
 
-/// Adds the faces of the shells' union, unless they merely touch.
-fn add_union(surface: &mut Surface, shells: &[&Shell], tally: &mut Tally) -> Result<bool, RepairError> {
+/// Adds the faces of the shells' union, unless they merely touch. Where one overlaps itself, the union may only turn
+/// some faces, and remove none.
+fn add_union(
+    surface: &mut Surface,
+    shells: &[&Shell],
+    is_tangled: bool,
+    tally: &mut Tally,
+) -> Result<bool, RepairError> {
     let faces: Vec<usize> = shells.iter().flat_map(|shell| shell.faces.iter().copied()).collect();
     let merged = union(surface, &faces)?;
     let area_after: f64 = (0..merged.faces.len()).map(|face| merged.area(face)).sum();
-    if area_after >= (1.0 - NOTHING_REMOVED) * shells.iter().map(|shell| shell.area).sum::<f64>() {
+    let keeps_area = area_after >= (1.0 - NOTHING_REMOVED) * shells.iter().map(|shell| shell.area).sum::<f64>();
+    if keeps_area && !is_tangled {
         return Ok(false);
     }
     match shells.len() {

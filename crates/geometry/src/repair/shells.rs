@@ -27,7 +27,7 @@ impl Shell {
     }
 
     /// A sheet that is bent does hold something once its rim is spanned, but the patch is then its other side.
-    fn is_sheet(&self) -> bool {
+    pub fn is_sheet(&self) -> bool {
         self.is_flat() || self.guessed_area > SHEET_PATCH_SHARE * self.own_area
     }
 }

@@ -1,4 +1,4 @@
-//! The boundary of the space that some closed shells wind round at least once.
+//! The boundary of the space that some closed shells wind round, whichever way and however often.
 //!
 //! `manifold-rust` cuts the triangles by each other in exact arithmetic and labels the cells between them. Its stages
 //! are called one by one, since only the pieces that they give say exactly which triangle each came from.
@@ -13,6 +13,7 @@ use super::duplicates::cancel_opposites;
 use super::separate::separate;
 use super::shells::{Shell, Shells};
 use super::surface::{Face, Surface, repeats};
+use crate::tolerances::CRUMB_SHARE;
 
 pub fn union(surface: &Surface, faces: &[usize]) -> Result<Surface, RepairError> {
     let corners = |&face: &usize| surface.corners(face).map(|DVec3 { x, y, z }| linalg::Vec3::new(x, y, z));
@@ -27,7 +28,7 @@ pub fn union(surface: &Surface, faces: &[usize]) -> Result<Surface, RepairError>
         surface.faces[whole]
             .piece(piece.vi.map(|vertex| (vertex, weights(surface.corners(whole), points[vertex as usize]))))
     };
-    let pieces = cells::extract(&graph, &complex, &windings, OpType::Add, WindingRule::Positive);
+    let pieces = cells::extract(&graph, &complex, &windings, OpType::Add, WindingRule::Nonzero);
     let mut merged = Surface {
         positions: points.iter().map(|point| point.as_vec3()).collect(),
         faces: pieces.iter().map(face_of).collect(),
@@ -39,9 +40,18 @@ pub fn union(surface: &Surface, faces: &[usize]) -> Result<Surface, RepairError>
     cancel_opposites(&mut merged);
     let is_closed = separate(&mut merged).borders.is_empty();
     let shells = Shells::of(&merged);
-    let is_flat: Vec<bool> = shells.list.iter().map(Shell::is_flat).collect();
-    merged.retain(|face| !is_flat[shells.of_face[face]]);
+    let is_crumb = crumbs(&shells.list);
+    merged.retain(|face| !is_crumb[shells.of_face[face]]);
     if is_closed && !merged.faces.is_empty() { Ok(merged) } else { Err(RepairError::NoUnion) }
+}
+
+/// For each shell, whether it is flat, or only the sliver between the surface and a patch that passes through it.
+fn crumbs(shells: &[Shell]) -> Vec<bool> {
+    let most_volume = CRUMB_SHARE * shells.iter().map(|shell| shell.volume).sum::<f64>();
+    let is_crumb = |shell: &Shell| shell.is_flat() || shell.is_sheet() && shell.volume.abs() < most_volume;
+    let hollows: Vec<&Shell> = shells.iter().filter(|shell| shell.volume < 0.0 && !is_crumb(shell)).collect();
+    let holds_hollow = |shell: &Shell| hollows.iter().any(|hollow| shell.bounds.contains(&hollow.bounds));
+    shells.iter().map(|shell| is_crumb(shell) && !holds_hollow(shell)).collect()
 }
 
 /// The barycentric weights of a point in a triangle.

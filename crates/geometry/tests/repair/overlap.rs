@@ -75,3 +75,36 @@ fn a_part_that_runs_through_itself_counts_once() {
     let notch = (TAU / 5.0).cos() / (TAU / 10.0).cos();
     assert_repaired(prism, 5.0 * notch * (TAU / 10.0).sin(), 1e-5, "with itself", &mut Random::new(0));
 }
+
+#[test]
+fn a_part_that_turns_inside_out_keeps_both_ends() {
+    // The outline of a bow tie, whose triangles of area 1 and 4 are wound oppositely.
+    let outline = [(-1.0, -1.0), (2.0, 2.0), (2.0, -2.0), (-1.0, 1.0)];
+    let corner = |at: usize, y: usize| Vec3::new(outline[at % 4].0, y as f32, outline[at % 4].1);
+    let middle = |y: usize| Vec3::new(0.5, y as f32, 0.1);
+    let prism = grid(4, 3, |at, level| if level % 3 == 0 { middle(level / 3) } else { corner(at, level - 1) });
+    assert_repaired(prism, 5.0, 1e-5, "with itself", &mut Random::new(0));
+}
+
+#[test]
+fn a_cuff_is_solid_and_the_wall_of_a_cup_is_not_one() {
+    for_seeds(8, |random| {
+        let sides = 6 + random.below(20);
+        // The profile's last side, which would close it, is left out.
+        let open = |profile: &[(f32, f32)]| {
+            let mut mesh = lathe(profile, sides);
+            mesh.triangles.truncate(mesh.triangles.len() - 2 * sides);
+            mesh
+        };
+        let leg = || lathe(&[(0.0, 0.0), (2.0, 0.0), (2.0, 9.0), (0.0, 9.0)], sides);
+        let boot = from_corners(all_corners(&leg()).filter(|corners| corners.iter().any(|corner| corner.y < 9.0)));
+        let cuff = open(&[(3.0, 6.0), (3.0, 8.0), (2.0, 9.0)]);
+        let volume = (4.0 * 6.0 + 9.0 * 2.0 + 19.0 / 3.0) * polygon_area(sides);
+        assert_repaired(joined([boot.clone(), cuff]), volume, 1e-4, "1 folded-back cuff", random);
+
+        // The same slip, but folded inwards, and with a hole in the floor.
+        let lining = open(&[(0.5, 1.0), (1.0, 1.0), (1.0, 8.0), (2.0, 9.0)]);
+        let volume = (4.0 * 9.0 - 7.0 - 7.0 / 3.0) * polygon_area(sides);
+        assert_repaired(joined([boot, lining]), volume, 1e-4, "wrong winding", random);
+    });
+}
