@@ -1,13 +1,14 @@
 //! The scenes on offer, and loading one without holding up the window or the running scene.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use kerf_lanes::Simd;
 use kerf_scene::Scene;
 use kerf_sim::Simulation;
 
+use super::view::Prepared;
 use crate::catalog;
 
 /// One line of the scene list.
@@ -20,13 +21,28 @@ pub struct Entry {
 }
 
 /// A scene that is ready to run, or why it is not.
-pub type Loaded = Result<(Arc<Scene>, Box<Simulation>), String>;
+pub type Loaded = Result<(Arc<Scene>, Box<Simulation>, Prepared), String>;
+
+/// How far the hulls of a mesh have got.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Decomposing {
+    /// The name of its file.
+    pub mesh: String,
+    /// From 0 to 1.
+    pub share: f32,
+}
+
+struct Load {
+    entry: usize,
+    thread: JoinHandle<Loaded>,
+    decomposing: Arc<Mutex<Option<Decomposing>>>,
+}
 
 pub struct Library {
     pub entries: Vec<Entry>,
     /// The entry that is running.
     pub current: usize,
-    loading: Option<(usize, JoinHandle<Loaded>)>,
+    loading: Option<Load>,
 }
 
 impl Library {
@@ -43,54 +59,82 @@ impl Library {
             .collect();
         let built_in = entries.iter().position(|entry| entry.argument == argument).filter(|_| !argument.is_file());
         let current = built_in.unwrap_or_else(|| {
-            let mut entry = Entry {
-                title: String::new(),
-                description: String::new(),
-                argument: argument.into(),
-                overrides: vec![],
-            };
-            entry.describe(scene);
-            entries.insert(0, entry);
+            entries.insert(0, Entry::for_file(argument));
+            entries[0].describe(scene);
             0
         });
         entries[current].overrides = overrides.to_vec();
         Self { entries, current, loading: None }
     }
 
+    /// The entry for a file. A new one goes at the top of the list.
+    pub fn entry_for(&mut self, file: &Path) -> usize {
+        let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let wanted = identity(file);
+        self.entries.iter().position(|entry| identity(&entry.argument) == wanted).unwrap_or_else(|| {
+            self.entries.insert(0, Entry::for_file(file));
+            self.current += 1;
+            if let Some(load) = &mut self.loading {
+                load.entry += 1;
+            }
+            0
+        })
+    }
+
     /// The entry that is being loaded.
     pub fn loading(&self) -> Option<usize> {
-        self.loading.as_ref().map(|(index, _)| *index)
+        self.loading.as_ref().map(|load| load.entry)
+    }
+
+    /// The mesh that the load is making hulls for, if it is.
+    pub fn decomposing(&self) -> Option<Decomposing> {
+        self.loading.as_ref()?.decomposing.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// Starts to read an entry afresh. A load in progress is abandoned.
-    pub fn load(&mut self, index: usize, threads: usize, simd: Simd) {
-        let (argument, overrides) = (self.entries[index].argument.clone(), self.entries[index].overrides.clone());
+    pub fn load(&mut self, entry: usize, threads: usize, simd: Simd) {
+        let (argument, overrides) = (self.entries[entry].argument.clone(), self.entries[entry].overrides.clone());
+        let decomposing = Arc::new(Mutex::new(None));
+        let shown = decomposing.clone();
+        let progress = move |file: &Path, share: f32| {
+            let latest = (share < 1.0).then(|| Decomposing { mesh: file_name(file), share });
+            *shown.lock().unwrap_or_else(PoisonError::into_inner) = latest;
+        };
         let thread = thread::spawn(move || {
-            let scene = catalog::open(&argument, &overrides).map_err(|error| error.to_string())?;
+            let scene =
+                catalog::open_with_progress(&argument, &overrides, &progress).map_err(|error| error.to_string())?;
             let simulation = Simulation::new(&scene, threads, simd).map_err(|error| error.to_string())?;
-            Ok((Arc::new(scene), Box::new(simulation)))
+            let prepared = Prepared::of(&scene);
+            Ok((Arc::new(scene), Box::new(simulation), prepared))
         });
-        self.loading = Some((index, thread));
+        self.loading = Some(Load { entry, thread, decomposing });
     }
 
     /// The outcome of the last load, once, when it is there. Success makes its entry the current one.
     pub fn poll(&mut self) -> Option<Loaded> {
-        let (index, thread) = self.loading.take_if(|(_, thread)| thread.is_finished())?;
+        let Load { entry, thread, .. } = self.loading.take_if(|load| load.thread.is_finished())?;
         let loaded = thread.join().unwrap_or_else(|_| Err("an internal error stopped the scene from loading".into()));
-        if let Ok((scene, _)) = &loaded {
-            self.entries[index].describe(scene);
-            self.current = index;
+        if let Ok((scene, ..)) = &loaded {
+            self.entries[entry].describe(scene);
+            self.current = entry;
         }
         Some(loaded)
     }
 }
 
 impl Entry {
+    fn for_file(file: &Path) -> Self {
+        Self { title: file_name(file), description: file_name(file), argument: file.into(), overrides: Vec::new() }
+    }
+
     fn describe(&mut self, scene: &Scene) {
-        let file = self.argument.file_name().unwrap_or_default().to_string_lossy();
-        let or_file = |text: &str| if text.is_empty() { file.to_string() } else { text.to_owned() };
+        let or_file = |text: &str| if text.is_empty() { file_name(&self.argument) } else { text.to_owned() };
         (self.title, self.description) = (or_file(&scene.name), or_file(&scene.description));
     }
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, " ")
 }
 
 #[cfg(test)]
@@ -116,6 +160,20 @@ mod tests {
         let library = Library::new(name, &[], &catalog::open(name, &[]).unwrap());
         assert_eq!(library.entries.len(), catalog::built_in().len());
         assert_eq!(library.entries[library.current].argument, name);
+    }
+
+    #[test]
+    fn a_new_file_is_listed_once_and_the_others_keep_their_marks() {
+        let name = Path::new(catalog::DEFAULT_SCENE);
+        let mut library = Library::new(name, &[], &catalog::open(name, &[]).unwrap());
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
+        library.load(library.current, 1, Simd::Scalar);
+        assert_eq!(library.entry_for(&folder.join("Cargo.toml")), 0);
+        assert_eq!(library.entry_for(&folder.join("other.obj")), 0);
+        assert_eq!(library.entry_for(&folder.join("src/../Cargo.toml")), 1);
+        assert_eq!(library.entries.len(), catalog::built_in().len() + 2);
+        assert_eq!(library.entries[library.current].argument, name);
+        assert_eq!(library.loading(), Some(library.current));
     }
 
     #[test]

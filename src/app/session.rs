@@ -1,5 +1,6 @@
 //! What the window knows of the simulation, and its only way to act on it.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use kerf_sim::Command;
 use super::history::History;
 use super::library::Library;
 use super::runner::{Remote, Request, Status};
-use super::view::{Extent, Readiness};
+use super::view::{Extent, Prepared, Readiness};
 
 /// The choices of simulated seconds for each real one, fastest first.
 pub const SPEEDS: [f64; 5] = [1.0, 0.5, 0.25, 0.1, 0.02];
@@ -26,6 +27,8 @@ pub struct Session {
     pub extent: Extent,
     pub history: History,
     pub library: Library,
+    /// What the loader has made for the view, which has yet to take it.
+    pub prepared: Prepared,
     /// The last request that failed, until it is dismissed.
     pub error: Option<Failure>,
     /// How many of the frame's warnings have been dismissed.
@@ -55,6 +58,7 @@ impl Session {
             status,
             history: History::default(),
             library,
+            prepared: Prepared::default(),
             error: None,
             warnings_dismissed: 0,
             paused,
@@ -119,6 +123,12 @@ impl Session {
         self.library.load(entry, self.status.threads, self.status.simd);
     }
 
+    /// Adds a scene or mesh file to the library, and starts to load it.
+    pub fn open_file(&mut self, file: &Path) {
+        let entry = self.library.entry_for(file);
+        self.open(entry);
+    }
+
     /// Puts away the error if there is one, and otherwise the warnings so far.
     pub fn dismiss_notice(&mut self) {
         if self.error.take().is_none() {
@@ -139,8 +149,8 @@ pub fn catch_up(
     mut exit: MessageWriter<AppExit>,
 ) {
     match session.library.poll() {
-        Some(Ok((scene, simulation))) => {
-            session.error = None;
+        Some(Ok((scene, simulation, prepared))) => {
+            (session.error, session.prepared) = (None, prepared);
             session.remote.send(Request::Replace(scene, simulation));
         }
         Some(Err(detail)) => session.error = Some(Failure { heading: "The scene could not be opened", detail }),

@@ -3,6 +3,7 @@
 //! Events are taken one by one in the order that they happened, and never as the state at the end of a frame. A frame
 //! can take a second, and a whole drag can begin and end within it.
 
+mod dropping;
 mod hand;
 mod keys;
 mod stock;
@@ -48,7 +49,7 @@ const PIXELS_PER_NOTCH: f32 = 50.0;
 pub fn plugin(app: &mut App) {
     app.init_resource::<Hand>()
         .init_resource::<Stock>()
-        .add_systems(Update, read_events.in_set(Stage::Input))
+        .add_systems(Update, (read_events, dropping::open_dropped).chain().in_set(Stage::Input))
         .add_systems(Update, suit_new_scene.in_set(Stage::Draw));
 }
 

@@ -45,6 +45,7 @@ const WINDOW: Topic = (
     "Window",
     &[
         ("5 to 9", "Switch an overlay on or off"),
+        ("Drop a file", "Open that scene or mesh"),
         ("P", "Hide or show the panels"),
         ("H or F1", "Show or close this help"),
         ("Ctrl+Q", "Quit"),

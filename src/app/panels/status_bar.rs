@@ -1,12 +1,17 @@
-//! The bar along the bottom: what the mouse will do, and what it is over.
+//! The bar along the bottom: what the mouse will do or how far a load has got, and what the mouse is over.
 
-use bevy_egui::egui::{Align, CursorIcon, Label, Layout, Ui};
+use bevy_egui::egui::{Align, CursorIcon, Label, Layout, ProgressBar, Ui};
 use kerf_scene::Motion;
 use kerf_sim::BodyInfo;
 
 use super::{Desk, theme, units};
 use crate::app::input::is_dynamic;
+use crate::app::library::{Decomposing, Library};
 use crate::app::settings::Tool;
+
+/// The progress bar's size, in points.
+const BAR_WIDTH: f32 = 196.0;
+const BAR_HEIGHT: f32 = 10.0;
 
 pub fn show(ui: &mut Ui, desk: &Desk) {
     let (hand, tool, frame) = (&desk.hand, desk.settings.tool, &desk.session.status.frame);
@@ -24,7 +29,13 @@ pub fn show(ui: &mut Ui, desk: &Desk) {
             if let Some(body) = body {
                 ui.add(Label::new(theme::note(describe(body)).color(theme::BRIGHT)).truncate());
             }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(theme::note(hint)).truncate()));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                let note = match desk.session.library.loading() {
+                    Some(entry) => theme::note(show_progress(ui, &desk.session.library, entry)).color(theme::BRIGHT),
+                    None => theme::note(hint),
+                };
+                ui.add(Label::new(note).truncate());
+            });
         });
     });
 
@@ -36,6 +47,17 @@ pub fn show(ui: &mut Ui, desk: &Desk) {
         _ => return,
     };
     ui.ctx().set_cursor_icon(icon);
+}
+
+/// Draws a bar while hulls are being made, or else a spinner, and gives the words to go beside it.
+fn show_progress(ui: &mut Ui, library: &Library, entry: usize) -> String {
+    let Some(Decomposing { mesh, share }) = library.decomposing() else {
+        ui.spinner();
+        return format!("Opening {}…", library.entries[entry].title);
+    };
+    ui.visuals_mut().extreme_bg_color = ui.visuals().widgets.inactive.bg_fill;
+    ui.add(ProgressBar::new(share).desired_width(BAR_WIDTH).desired_height(BAR_HEIGHT).fill(theme::ACCENT));
+    format!("Making hulls for {mesh}: {:.0}%", 100.0 * share)
 }
 
 /// The name is left as it is, since that is how reports and exported files know the body.

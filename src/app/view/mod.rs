@@ -9,6 +9,8 @@ mod orbit;
 mod outline;
 mod overlays;
 mod paint;
+mod pictures;
+mod prepared;
 mod readiness;
 mod sky;
 mod surface;
@@ -21,6 +23,7 @@ pub use extent::Extent;
 pub use orbit::{Orbit, Ray};
 pub use overlays::{Coverage, PRESSING, SEPARATE, UNCOLORED, solver_color};
 pub use paint::Activity;
+pub use prepared::Prepared;
 pub use readiness::Readiness;
 
 pub fn plugin(app: &mut App) {

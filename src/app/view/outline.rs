@@ -9,12 +9,15 @@ use kerf_geometry::{Convex, Solid, TriangleMesh};
 const PIECES: usize = 32;
 
 /// Line segments in the solid's own frame.
-pub fn outline(solid: &Solid) -> Vec<[Vec3; 2]> {
+pub type Edges = Vec<[Vec3; 2]>;
+
+/// The edges of each part, or of the triangles if those are what collides.
+pub fn outline(solid: &Solid) -> Vec<Edges> {
     if solid.parts.is_empty() {
-        return triangle_edges(&solid.surface);
+        return vec![triangle_edges(&solid.surface)];
     }
-    let placed = solid.parts.iter().flat_map(|part| {
-        convex_edges(&part.convex).into_iter().map(|ends| ends.map(|end| part.pose.transform_point(end)))
+    let placed = solid.parts.iter().map(|part| {
+        convex_edges(&part.convex).into_iter().map(|ends| ends.map(|end| part.pose.transform_point(end))).collect()
     });
     placed.collect()
 }
@@ -68,13 +71,20 @@ mod tests {
     #[test]
     fn a_box_has_twelve_edges_as_a_hull_and_eighteen_as_triangles() {
         let hull = Hull::cuboid(Vec3::ONE);
-        assert_eq!(outline(&Solid::from_surface(hull.to_mesh())).len(), 18);
-        assert_eq!(outline(&Solid::from_convex(Convex::Hull(hull))).len(), 12);
+        assert_eq!(outline(&Solid::from_surface(hull.to_mesh())).concat().len(), 18);
+        assert_eq!(outline(&Solid::from_convex(Convex::Hull(hull))).concat().len(), 12);
+    }
+
+    #[test]
+    fn a_mesh_shows_each_of_its_hulls_and_not_its_triangles() {
+        let hulls = vec![Hull::cuboid(Vec3::ONE), Hull::prism(1.0, 1.0, 5)];
+        let solid = Solid::from_closed(Convex::Sphere { radius: 1.0 }.to_mesh(), Default::default(), hulls);
+        assert_eq!(outline(&solid).iter().map(Vec::len).collect::<Vec<_>>(), [12, 15]);
     }
 
     #[test]
     fn a_capsule_outline_lies_on_the_capsule_and_reaches_its_tips() {
-        let points = outline(&Solid::from_convex(Convex::Capsule { radius: 0.5, height: 3.0 })).concat();
+        let points = outline(&Solid::from_convex(Convex::Capsule { radius: 0.5, height: 3.0 })).concat().concat();
         assert!(points.iter().all(|point| (point.distance(Vec3::Y * point.y.clamp(-1.0, 1.0)) - 0.5).abs() < 1e-5));
         assert!([1.5, -1.5].iter().all(|tip| points.iter().any(|point| (point.y - tip).abs() < 1e-5)));
     }

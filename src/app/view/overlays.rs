@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use kerf_rigid::ContactPoint;
 
+use super::bodies::Drawn;
 use super::extent::corners;
 use super::{Bodies, Orbit};
 use crate::app::Quality;
@@ -51,6 +52,11 @@ pub fn solver_color(index: u8) -> Srgba {
     Hsla::hsl(f32::from(index) * 137.508 % 360.0, 0.95, 0.55).into()
 }
 
+/// A body's first part is dark, and each other has a hue of its own.
+fn part_color(index: usize) -> Srgba {
+    if index == 0 { HULL } else { Hsla::from(solver_color(index as u8)).with_lightness(0.35).into() }
+}
+
 pub fn draw(
     (mut edges, mut marks): (Gizmos<Edges>, Gizmos<Marks>),
     mut session: ResMut<Session>,
@@ -70,10 +76,13 @@ pub fn draw(
     let mut budget = Budget { lines, eye: orbit.eye(), forward: orbit.forward(), exceeded: false };
 
     if settings.shows(Overlay::Hulls) {
-        let color = LinearRgba::from(HULL);
-        for body in budget.nearest(bodies.drawn(), |body| body.pose.position, |body| body.model.outline().len()) {
-            for ends in body.model.outline() {
-                edges.line(body.pose.transform_point(ends[0]), body.pose.transform_point(ends[1]), color);
+        let lines = |body: &Drawn| body.model.outline().iter().map(Vec::len).sum();
+        for body in budget.nearest(bodies.drawn(), |body| body.pose.position, lines) {
+            for (index, part) in body.model.outline().iter().enumerate() {
+                let color = LinearRgba::from(part_color(index));
+                for ends in part {
+                    edges.line(body.pose.transform_point(ends[0]), body.pose.transform_point(ends[1]), color);
+                }
             }
         }
     }

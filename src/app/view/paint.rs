@@ -1,18 +1,22 @@
-//! Bevy materials for the scene's, shared as widely as they can be so that bodies are drawn in batches.
+//! Bevy materials for the scene's and its mesh files', shared as widely as they can be so that bodies are drawn in
+//! batches.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
-use bevy::asset::RenderAssetUsages;
-use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::math::Affine2;
 use bevy::prelude::*;
-use bevy::render::render_resource::{Extent3d, Face, TextureDimension, TextureFormat};
+use bevy::render::render_resource::Face;
+use kerf_geometry::{Finish, Texture, Transparency};
 use kerf_scene::Motion;
 use kerf_sim::{BodyFrame, BodyInfo};
 
-use super::Extent;
 use super::model::Model;
+use super::pictures::{self, PictureId};
+use super::surface::Coat;
+use super::{Extent, Prepared};
 
 /// What a copy's linear red, green and blue are multiplied by, so that neighbours in a pile can be told apart.
 const SHADES: [[f32; 3]; 5] =
@@ -22,8 +26,12 @@ const SHADES: [[f32; 3]; 5] =
 const FLOOR_BODIES: f32 = 4.0;
 const FLOOR_FLATNESS: f32 = 4.0;
 
-/// Texels along one cell of the grid.
-const GRID_SIDE: usize = 128;
+/// How far a cut face's sRGB colour goes towards white, and its roughness towards matt.
+const INSIDE_PALENESS: f32 = 0.3;
+const INSIDE_DULLNESS: f32 = 0.6;
+
+/// What lets through more light than it stops casts no shadow, since a shadow can only be whole.
+const LEAST_OPACITY_FOR_SHADOW: f32 = 0.5;
 
 /// What the sleep overlay says of a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,71 +73,141 @@ impl Activity {
     }
 }
 
+/// How to paint one coat of a body.
+pub struct Look {
+    finish: Finish,
+    two_sided: bool,
+    grid_cell: Option<f32>,
+}
+
+impl Look {
+    /// The coat's own look, or the colour of the body's `activity` if that is given.
+    pub fn of((info, model): (&BodyInfo, &Model), coat: Coat, activity: Option<Activity>, extent: &Extent) -> Self {
+        let own = &info.material;
+        let (color, roughness, metallic) = (Srgba::from_f32_array_no_alpha(own.color), own.roughness, own.metallic);
+        let linear = |color: Srgba| LinearRgba::from(color).to_vec3();
+        let shaded = |color: Srgba| (linear(color) * shade(info)).min(Vec3::ONE);
+        let mut finish = match (activity, coat) {
+            (Some(activity), _) => Finish { color: shaded(activity.color()), roughness: 0.9, ..default() },
+            (None, Coat::Plain) => Finish { color: shaded(color), roughness, metallic, ..default() },
+            (None, Coat::Colored) => Finish { color: Vec3::ONE, roughness, metallic, ..default() },
+            (None, Coat::Finish(index)) => Finish::clone(&info.solid.appearance.finishes[index as usize]),
+            (None, Coat::Inside) => Finish {
+                color: linear(color.mix(&Srgba::WHITE, INSIDE_PALENESS)),
+                roughness: roughness.lerp(1.0, INSIDE_DULLNESS),
+                metallic,
+                ..default()
+            },
+        };
+        if own.opacity < 1.0 {
+            (finish.opacity, finish.transparency) = (finish.opacity * own.opacity, Transparency::Blend);
+        }
+        // The far side shows through the holes of a cut-out.
+        let two_sided = model.two_sided || matches!(finish.transparency, Transparency::CutOut(_));
+        let grid_cell = (coat == Coat::Plain && is_floor(info, model, extent)).then(|| extent.grid_cell());
+        Self { finish, two_sided, grid_cell }
+    }
+
+    pub fn casts_shadow(&self) -> bool {
+        self.finish.opacity >= LEAST_OPACITY_FOR_SHADOW
+    }
+
+    fn recipe(&self) -> Recipe {
+        let Finish { color, roughness, metallic, opacity, transparency, .. } = self.finish;
+        Recipe {
+            numbers: [color.x, color.y, color.z, opacity, roughness, metallic].map(f32::to_bits),
+            blends: transparency == Transparency::Blend,
+            cut_out: if let Transparency::CutOut(least) = transparency { Some(least.to_bits()) } else { None },
+            picture: PictureId::of(&self.finish),
+            two_sided: self.two_sided,
+            grid_cell: self.grid_cell.map(f32::to_bits),
+        }
+    }
+
+    fn material(&self, picture: Option<Handle<Image>>) -> StandardMaterial {
+        let Self { finish, two_sided, grid_cell } = self;
+        StandardMaterial {
+            base_color: LinearRgba::from_vec4(finish.color.extend(finish.opacity)).into(),
+            base_color_texture: picture,
+            uv_transform: Affine2::from_scale(Vec2::splat(grid_cell.map_or(1.0, f32::recip))),
+            perceptual_roughness: finish.roughness,
+            metallic: finish.metallic,
+            alpha_mode: match finish.transparency {
+                Transparency::Opaque => AlphaMode::Opaque,
+                Transparency::CutOut(least) => AlphaMode::Mask(least),
+                Transparency::Blend => AlphaMode::Blend,
+            },
+            double_sided: *two_sided,
+            cull_mode: (!two_sided).then_some(Face::Back),
+            ..default()
+        }
+    }
+}
+
 /// Everything that tells one Bevy material from another, with numbers as their bits.
 #[derive(PartialEq, Eq, Hash)]
 struct Recipe {
-    color: [u32; 4],
-    roughness: u32,
-    metallic: u32,
+    numbers: [u32; 6],
+    blends: bool,
+    cut_out: Option<u32>,
+    picture: Option<PictureId>,
     two_sided: bool,
     grid_cell: Option<u32>,
 }
 
+/// The materials and images of the running scene.
 #[derive(Resource)]
 pub struct Paints {
     known: HashMap<Recipe, Handle<StandardMaterial>>,
+    pictures: HashMap<PictureId, (Arc<Texture>, Handle<Image>)>,
     grid: Handle<Image>,
 }
 
 impl FromWorld for Paints {
     fn from_world(world: &mut World) -> Self {
-        Self { known: HashMap::new(), grid: world.add_asset(grid_image()) }
+        Self { known: HashMap::new(), pictures: HashMap::new(), grid: world.add_asset(pictures::grid()) }
     }
 }
 
 impl Paints {
-    /// The material for a body: its own, or the colour of its `activity` if that is given.
     pub fn get(
         &mut self,
-        (info, model): (&BodyInfo, &Model),
-        activity: Option<Activity>,
-        extent: &Extent,
-        materials: &mut Assets<StandardMaterial>,
+        look: &Look,
+        prepared: &mut Prepared,
+        (materials, images): (&mut Assets<StandardMaterial>, &mut Assets<Image>),
     ) -> Handle<StandardMaterial> {
-        let own = &info.material;
-        let (color, roughness, metallic) = match activity {
-            Some(activity) => (activity.color(), 0.9, 0.0),
-            None => (Srgba::from_f32_array_no_alpha(own.color), own.roughness, own.metallic),
-        };
-        let color = (LinearRgba::from(color).to_vec3() * shade(info)).min(Vec3::ONE).extend(own.opacity);
-        let grid_cell = is_floor(info, model, extent).then(|| extent.grid_cell());
-        let recipe = Recipe {
-            color: color.to_array().map(f32::to_bits),
-            roughness: roughness.to_bits(),
-            metallic: metallic.to_bits(),
-            two_sided: model.two_sided,
-            grid_cell: grid_cell.map(f32::to_bits),
-        };
-        let handle = self.known.entry(recipe).or_insert_with(|| {
-            materials.add(StandardMaterial {
-                base_color: LinearRgba::from_vec4(color).into(),
-                base_color_texture: grid_cell.map(|_| self.grid.clone()),
-                uv_transform: Affine2::from_scale(Vec2::splat(grid_cell.map_or(1.0, f32::recip))),
-                perceptual_roughness: roughness,
-                metallic,
-                alpha_mode: if own.opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque },
-                double_sided: model.two_sided,
-                cull_mode: (!model.two_sided).then_some(Face::Back),
-                ..default()
-            })
-        });
-        handle.clone()
+        let recipe = look.recipe();
+        if let Some(known) = self.known.get(&recipe) {
+            return known.clone();
+        }
+        let grid = look.grid_cell.map(|_| self.grid.clone());
+        let picture = grid.or_else(|| self.picture(&look.finish, prepared, images));
+        self.known.entry(recipe).or_insert(materials.add(look.material(picture))).clone()
+    }
+
+    fn picture(
+        &mut self,
+        finish: &Finish,
+        prepared: &mut Prepared,
+        images: &mut Assets<Image>,
+    ) -> Option<Handle<Image>> {
+        let id = PictureId::of(finish)?;
+        if let Entry::Vacant(place) = self.pictures.entry(id) {
+            place.insert((finish.texture.clone()?, images.add(prepared.take_picture(finish)?)));
+        }
+        Some(self.pictures[&id].1.clone())
+    }
+
+    /// Lets each material and image go once no body has it.
+    pub fn forget(&mut self) {
+        self.known.clear();
+        self.pictures.clear();
     }
 }
 
-/// A body that is one of a kind, or part of the scenery, has exactly its material's colour.
+/// A body that is one of a kind, a piece of another, or part of the scenery has exactly its material's colour.
 fn shade(info: &BodyInfo) -> Vec3 {
-    if info.name == *info.source || info.motion != Motion::Dynamic {
+    if info.name == *info.source || info.solid.appearance.inside > 0 || info.motion != Motion::Dynamic {
         return Vec3::ONE;
     }
     let mut hasher = DefaultHasher::new();
@@ -141,28 +219,4 @@ fn is_floor(info: &BodyInfo, model: &Model, extent: &Extent) -> bool {
     let size = model.bounds.size();
     let least_width = (FLOOR_BODIES * extent.body_size).max(FLOOR_FLATNESS * size.y);
     info.motion == Motion::Static && size.x.min(size.z) >= least_width
-}
-
-/// One white cell with a faint line round it, and every smaller copy that keeps it from shimmering far away.
-fn grid_image() -> Image {
-    const LINE_DARKNESS: f32 = 0.22;
-    let mut texels = Vec::new();
-    for level in 0..=GRID_SIDE.ilog2() {
-        let side = GRID_SIDE >> level;
-        // The line is one texel of the largest copy along each border, so a coarser texel is covered in part.
-        let cover = |at: usize| f32::from(u8::from(at == 0) + u8::from(at == side - 1)) / (1 << level) as f32;
-        texels.extend((0..side * side).flat_map(|index| {
-            let clear = (1.0 - cover(index % side)) * (1.0 - cover(index / side));
-            LinearRgba::gray(1.0 - LINE_DARKNESS * (1.0 - clear)).to_u8_array()
-        }));
-    }
-    let size = Extent3d { width: GRID_SIDE as u32, height: GRID_SIDE as u32, depth_or_array_layers: 1 };
-    let mut image =
-        Image::new_uninit(size, TextureDimension::D2, TextureFormat::Rgba8Unorm, RenderAssetUsages::RENDER_WORLD);
-    image.data = Some(texels);
-    image.texture_descriptor.mip_level_count = GRID_SIDE.ilog2() + 1;
-    let mut sampler = ImageSamplerDescriptor::linear();
-    sampler.set_address_mode(ImageAddressMode::Repeat).set_anisotropic_filter(8);
-    image.sampler = ImageSampler::Descriptor(sampler);
-    image
 }

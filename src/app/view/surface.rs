@@ -1,15 +1,16 @@
-//! Turns a welded triangle mesh into one that can be shaded.
+//! Turns a solid's surface into meshes that can be shaded, one for each material.
 //!
-//! A corner's normal is the mean, weighted by angle, of the faces about its vertex that are within the crease angle
-//! of its own face. So a box's edges stay sharp while a sphere looks round. A hull's faces are flat however slight
-//! the angle between them, since they are what collides.
+//! Where the file gives no normal, a corner's is the mean, weighted by angle, of the faces about its vertex that are
+//! within the crease angle of its own face. So a box's edges stay sharp while a sphere looks round. A hull's faces are
+//! flat however slight the angle between them, since they are what collides. Cut faces are flat too.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use bevy::asset::RenderAssetUsages;
 use bevy::mesh::{Indices, PrimitiveTopology};
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use kerf_geometry::{Convex, Solid, TriangleMesh};
+use kerf_geometry::{Convex, Corner, Solid, TriangleMesh};
 
 /// Faces that meet at more than this, in radians, show an edge. 35° rounds a prism of 11 or more sides.
 const CREASE_ANGLE: f32 = 0.61;
@@ -17,39 +18,103 @@ const CREASE_ANGLE: f32 = 0.61;
 /// A vertex with more faces than this, such as the middle of a fan, compares each with only this many of them.
 const MOST_FACES_COMPARED: usize = 256;
 
-/// Texture coordinates are in metres, on the plane of axes that each face is most nearly parallel to.
-pub fn shaded_mesh(solid: &Solid) -> Mesh {
-    let surface = &solid.surface;
-    let normals = corner_normals(surface, if is_faceted(solid) { 0.0 } else { CREASE_ANGLE });
-
-    let (mut positions, mut vertex_normals, mut coordinates) = (Vec::new(), Vec::new(), Vec::new());
-    let mut known = HashMap::new();
-    let corners = surface.triangles.as_flattened().iter().zip(normals);
-    let indices = corners.enumerate().map(|(corner, (&vertex, normal))| {
-        let axis = face_normal(surface, corner / 3).abs().max_position();
-        *known.entry((vertex, normal.to_array().map(f32::to_bits), axis)).or_insert_with(|| {
-            let position = surface.positions[vertex as usize];
-            positions.push(position);
-            vertex_normals.push(normal);
-            coordinates.push([position.yz(), position.xz(), position.xy()][axis]);
-            positions.len() as u32 - 1
-        })
-    });
-    let indices = Indices::U32(indices.collect());
-    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, vertex_normals)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, coordinates)
-        .with_inserted_indices(indices)
+/// What a triangle is painted with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Coat {
+    /// The body's material. Texture coordinates are in metres, on the plane of axes nearest to the face's own.
+    Plain,
+    /// The body's material, with the file's vertex colours in place of its own colour.
+    Colored,
+    /// The file's material at this index of the solid's finishes.
+    Finish(u32),
+    /// A cut face.
+    Inside,
 }
 
-/// Whether the surface is just the solid's hulls, and not a finer mesh that they stand in for.
-fn is_faceted(solid: &Solid) -> bool {
+/// A mesh for each coat that some triangle has. With `faceted`, only the file's own normals round the surface.
+pub fn shaded_meshes(solid: &Solid, faceted: bool) -> Vec<(Coat, Mesh)> {
+    let Solid { surface, appearance, .. } = solid;
+    let faces: Vec<Vec3> = (0..surface.triangles.len()).map(|face| face_normal(surface, face)).collect();
+    let outside = faces.len().saturating_sub(appearance.inside);
+    let smoothed = if faceted { Vec::new() } else { corner_normals(surface, &faces[..outside], CREASE_ANGLE) };
+    let bare = if has_vertex_colors(solid) { Coat::Colored } else { Coat::Plain };
+
+    let mut builders = BTreeMap::<Coat, Builder>::new();
+    for (face, triangle) in surface.triangles.iter().enumerate() {
+        let (coat, given) = if face < outside {
+            (appearance.finish_of(face).map_or(bare, Coat::Finish), appearance.corners_of(face))
+        } else {
+            (Coat::Inside, Default::default())
+        };
+        // The file's normals face inwards if its mesh is inside out, or if repair has turned this triangle over.
+        let side =
+            if (given[0].normal + given[1].normal + given[2].normal).dot(faces[face]) < 0.0 { -1.0 } else { 1.0 };
+        let builder = builders.entry(coat).or_default();
+        for (place, Corner { uv, normal, color }) in given.into_iter().enumerate() {
+            let position = surface.positions[triangle[place] as usize];
+            let normal = match smoothed.get(3 * face + place) {
+                _ if normal != Vec3::ZERO => normal * side,
+                Some(&smoothed) => smoothed,
+                None => faces[face].normalize_or(Vec3::Y),
+            };
+            let uv = match coat {
+                Coat::Plain => [position.yz(), position.xz(), position.xy()][faces[face].abs().max_position()],
+                _ => uv,
+            };
+            builder.add(triangle[place], position, Corner { uv, normal, color });
+        }
+    }
+    builders.into_iter().map(|(coat, builder)| (coat, builder.into_mesh())).collect()
+}
+
+pub fn has_vertex_colors(solid: &Solid) -> bool {
+    solid.appearance.corners.as_flattened().iter().any(|corner| corner.color != Vec3::ONE)
+}
+
+/// Whether the surface is just the solid's hulls, and not a mesh that they stand in for.
+pub fn is_faceted(solid: &Solid) -> bool {
     let vertices = solid.parts.iter().map(|part| match &part.convex {
         Convex::Hull(hull) => Some(hull.vertices().len()),
         _ => None,
     });
-    vertices.sum::<Option<usize>>().is_some_and(|vertices| vertices >= solid.surface.positions.len())
+    vertices.sum::<Option<usize>>() == Some(solid.surface.positions.len())
+}
+
+/// One coat's triangles so far. Corners that agree in everything share a vertex.
+#[derive(Default)]
+struct Builder {
+    known: HashMap<(u32, [u32; 8]), u32>,
+    positions: Vec<Vec3>,
+    corners: Vec<Corner>,
+    indices: Vec<u32>,
+}
+
+impl Builder {
+    fn add(&mut self, vertex: u32, position: Vec3, corner: Corner) {
+        let Corner { uv, normal, color } = corner;
+        // Adding zero turns −0 into +0, so that equal numbers have equal bits.
+        let bits = [uv.x, uv.y, normal.x, normal.y, normal.z, color.x, color.y, color.z].map(|x| (x + 0.0).to_bits());
+        let index = *self.known.entry((vertex, bits)).or_insert_with(|| {
+            self.positions.push(position);
+            self.corners.push(corner);
+            self.positions.len() as u32 - 1
+        });
+        self.indices.push(index);
+    }
+
+    fn into_mesh(self) -> Mesh {
+        let corners = || self.corners.iter();
+        let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, corners().map(|corner| corner.normal).collect::<Vec<_>>())
+            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, corners().map(|corner| corner.uv).collect::<Vec<_>>())
+            .with_inserted_indices(Indices::U32(self.indices));
+        if corners().any(|corner| corner.color != Vec3::ONE) {
+            let colors: Vec<Vec4> = corners().map(|corner| corner.color.extend(1.0)).collect();
+            mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, colors);
+        }
+        mesh
+    }
 }
 
 fn face_normal(mesh: &TriangleMesh, face: usize) -> Vec3 {
@@ -57,11 +122,11 @@ fn face_normal(mesh: &TriangleMesh, face: usize) -> Vec3 {
     (b - a).cross(c - a).normalize_or_zero()
 }
 
-/// Three normals for each triangle, in order.
-fn corner_normals(mesh: &TriangleMesh, crease_angle: f32) -> Vec<Vec3> {
-    let faces: Vec<Vec3> = (0..mesh.triangles.len()).map(|face| face_normal(mesh, face)).collect();
+/// Three normals for each of the mesh's first triangles, whose own normals are `faces`.
+fn corner_normals(mesh: &TriangleMesh, faces: &[Vec3], crease_angle: f32) -> Vec<Vec3> {
+    let triangles = &mesh.triangles[..faces.len()];
     let mut about_vertex = vec![Vec::new(); mesh.positions.len()];
-    for (face, triangle) in mesh.triangles.iter().enumerate().filter(|&(face, _)| faces[face] != Vec3::ZERO) {
+    for (face, triangle) in triangles.iter().enumerate().filter(|&(face, _)| faces[face] != Vec3::ZERO) {
         let points = mesh.corners(face);
         for corner in 0..3 {
             let side = |step: usize| (points[(corner + step) % 3] - points[corner]).normalize_or_zero();
@@ -70,7 +135,7 @@ fn corner_normals(mesh: &TriangleMesh, crease_angle: f32) -> Vec<Vec3> {
         }
     }
     let least_cosine = crease_angle.cos();
-    let corners = mesh.triangles.as_flattened().iter().enumerate();
+    let corners = triangles.as_flattened().iter().enumerate();
     corners
         .map(|(corner, &vertex)| {
             let (own, around) = (faces[corner / 3], &about_vertex[vertex as usize]);
@@ -83,14 +148,22 @@ fn corner_normals(mesh: &TriangleMesh, crease_angle: f32) -> Vec<Vec3> {
 
 #[cfg(test)]
 mod tests {
-    use kerf_geometry::Hull;
+    use bevy::mesh::VertexAttributeValues;
+    use kerf_geometry::{Appearance, Hull};
 
     use super::*;
 
-    fn vertices(convex: Convex) -> Vec<(Vec3, Vec3)> {
-        let mesh = shaded_mesh(&Solid::from_convex(convex));
+    fn positions_and_normals(mesh: &Mesh) -> Vec<(Vec3, Vec3)> {
         let read = |attribute| mesh.attribute(attribute).unwrap().as_float3().unwrap().iter().map(|&v| Vec3::from(v));
         read(Mesh::ATTRIBUTE_POSITION).zip(read(Mesh::ATTRIBUTE_NORMAL)).collect()
+    }
+
+    fn vertices(convex: Convex) -> Vec<(Vec3, Vec3)> {
+        let solid = Solid::from_convex(convex);
+        let [(Coat::Plain, mesh)] = &shaded_meshes(&solid, is_faceted(&solid))[..] else {
+            panic!("not one plain mesh")
+        };
+        positions_and_normals(mesh)
     }
 
     #[test]
@@ -115,5 +188,61 @@ mod tests {
             let (side, cap) = (position.with_y(0.0).normalize_or_zero(), Vec3::Y * position.y.signum());
             assert!(normal.distance(side).min(normal.distance(cap)) < 1e-3);
         }
+    }
+
+    /// Each corner's look is a function of its position, so any vertex that gets another's shows.
+    #[test]
+    fn each_coat_gets_its_own_triangles_with_the_look_of_their_corners() {
+        let mut solid = Solid::from_convex(Convex::Hull(Hull::cuboid(Vec3::ONE)));
+        let look = |at: Vec3| Corner { uv: at.zx(), normal: -at.normalize(), color: at.signum() / 4.0 + 0.5 };
+        solid.appearance = Appearance {
+            corners: (0..9).map(|face| solid.surface.corners(face).map(look)).collect(),
+            finish_of_triangle: (0..9).map(|face| [None, Some(1), Some(1), Some(0)][face % 4]).collect(),
+            finishes: vec![default(), default()],
+            inside: 3,
+        };
+        let meshes = shaded_meshes(&solid, true);
+        let counts: Vec<_> = meshes.iter().map(|(coat, mesh)| (*coat, mesh.indices().unwrap().len() / 3)).collect();
+        assert_eq!(counts, [(Coat::Colored, 3), (Coat::Finish(0), 2), (Coat::Finish(1), 4), (Coat::Inside, 3)]);
+        assert!(!meshes[3].1.contains_attribute(Mesh::ATTRIBUTE_COLOR));
+        for (_, mesh) in &meshes[..3] {
+            let (Some(VertexAttributeValues::Float32x2(uvs)), Some(VertexAttributeValues::Float32x4(colors))) =
+                (mesh.attribute(Mesh::ATTRIBUTE_UV_0), mesh.attribute(Mesh::ATTRIBUTE_COLOR))
+            else {
+                panic!("an attribute is missing")
+            };
+            for (vertex, (position, normal)) in positions_and_normals(mesh).into_iter().enumerate() {
+                let drawn =
+                    Corner { uv: uvs[vertex].into(), normal: -normal, color: Vec3::from_slice(&colors[vertex]) };
+                assert_eq!(drawn, look(position));
+            }
+        }
+    }
+
+    #[test]
+    fn cut_faces_are_flat_and_the_outside_stays_smooth() {
+        let mut solid = Solid::from_convex(Convex::Sphere { radius: 1.0 });
+        solid.appearance.inside = solid.surface.triangles.len() / 2;
+        let [(Coat::Plain, outside), (Coat::Inside, inside)] = &shaded_meshes(&solid, false)[..] else {
+            panic!("not a plain mesh and an inside")
+        };
+        let [outside_bend, inside_bend] = [outside, inside].map(|mesh| {
+            let (vertices, indices) = (positions_and_normals(mesh), mesh.indices().unwrap());
+            let corners: Vec<_> = indices.iter().map(|index| vertices[index]).collect();
+            let bends = corners
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&[(a, normal), (b, _), (c, _)]| normal.distance((b - a).cross(c - a).normalize()));
+            bends.fold(0.0, f32::max)
+        });
+        assert!(outside_bend > 0.01 && inside_bend < 1e-5, "{outside_bend} and {inside_bend}");
+    }
+
+    #[test]
+    fn a_mesh_is_not_faceted_because_its_hulls_have_many_vertices() {
+        let sphere = Convex::Sphere { radius: 1.0 }.to_mesh();
+        let hulls = vec![Hull::prism(1.0, 1.0, 20); sphere.positions.len()];
+        assert!(!is_faceted(&Solid::from_closed(sphere, default(), hulls)));
     }
 }

@@ -1,0 +1,217 @@
+//! Entities for the bodies of the latest frame, and picking among them as they are drawn.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use bevy::ecs::system::SystemParam;
+use bevy::light::NotShadowCaster;
+use bevy::prelude::*;
+use kerf_geometry::Pose;
+use kerf_rigid::BodyId;
+use kerf_scene::Scene;
+use kerf_sim::{BodyFrame, BodyInfo, Frame};
+
+use super::model::{Model, Models};
+use super::paint::{Activity, Look, Paints};
+use super::{Extent, Prepared, Ray};
+use crate::app::session::{SceneOpened, Session};
+use crate::app::settings::{Overlay, Settings};
+
+/// The bodies on screen, in the order of the frame's.
+#[derive(Resource, Default)]
+pub struct Bodies {
+    drawn: Vec<Drawn>,
+    models: Models,
+}
+
+pub struct Drawn {
+    id: BodyId,
+    info: Arc<BodyInfo>,
+    pub model: Arc<Model>,
+    /// Between its poses in the last two frames.
+    pub pose: Pose,
+    activity: Option<Activity>,
+    /// One for each of the model's patches.
+    entities: Vec<Entity>,
+}
+
+/// Where a ray meets a body.
+#[derive(Clone)]
+pub struct Hit {
+    pub body: BodyId,
+    pub info: Arc<BodyInfo>,
+    pub point: Vec3,
+    pub normal: Vec3,
+    /// The same point in the body's own frame.
+    pub local_point: Vec3,
+}
+
+impl Bodies {
+    pub fn drawn(&self) -> &[Drawn] {
+        &self.drawn
+    }
+
+    /// Merges a frame's bodies, which are in order of id, with those on screen.
+    fn follow<'a>(
+        &mut self,
+        bodies: impl Iterator<Item = (&'a BodyFrame, Pose)>,
+        studio: &mut Studio,
+        setting: &mut Setting,
+    ) {
+        let Self { drawn, models } = self;
+        let mut old = std::mem::replace(drawn, Vec::with_capacity(bodies.size_hint().0)).into_iter().peekable();
+        let mut gone = Vec::new();
+        for (body, pose) in bodies {
+            // Another scene, or a reset, can give an old id to a new body.
+            let stale = |drawn: &Drawn| drawn.id <= body.id && !Arc::ptr_eq(&drawn.info, &body.info);
+            gone.extend(std::iter::from_fn(|| old.next_if(stale)));
+            drawn.push(match old.next_if(|drawn| drawn.id == body.id) {
+                Some(mut kept) => {
+                    studio.update(&mut kept, body, pose, setting);
+                    kept
+                }
+                None => {
+                    let model = models.get(&body.info, setting.scene, setting.prepared, &mut studio.meshes);
+                    studio.add(body, model, pose, setting)
+                }
+            });
+        }
+        gone.extend(old);
+        if !gone.is_empty() {
+            let entities = gone.into_iter().flat_map(|drawn| drawn.entities);
+            entities.for_each(|entity| studio.commands.entity(entity).despawn());
+            models.forget_unused();
+        }
+    }
+
+    /// The nearest body along a ray.
+    pub fn pick(&self, ray: Ray) -> Option<Hit> {
+        let (mut nearest, mut found) = (f32::MAX, None);
+        for drawn in &self.drawn {
+            let to_center = drawn.pose.transform_point(drawn.model.bounds.center()) - ray.origin;
+            if to_center.cross(ray.direction).length() > drawn.model.bounds.size().length() / 2.0 {
+                continue;
+            }
+            let origin = drawn.pose.inverse_transform_point(ray.origin);
+            let direction = drawn.pose.rotation.inverse() * ray.direction;
+            // A body that the eye is inside is not drawn, so it must not be picked.
+            if let Some(hit) = drawn.model.shape().cast_ray(origin, direction, nearest).filter(|hit| hit.distance > 0.0)
+            {
+                nearest = hit.distance;
+                found = Some((drawn, origin + direction * hit.distance, hit.normal));
+            }
+        }
+        found.map(|(drawn, local_point, normal)| Hit {
+            body: drawn.id,
+            info: drawn.info.clone(),
+            point: ray.at(nearest),
+            normal: drawn.pose.rotation * normal,
+            local_point,
+        })
+    }
+}
+
+/// What it takes to make and change a body's entities.
+#[derive(SystemParam)]
+pub struct Studio<'w, 's> {
+    commands: Commands<'w, 's>,
+    meshes: ResMut<'w, Assets<Mesh>>,
+    materials: ResMut<'w, Assets<StandardMaterial>>,
+    images: ResMut<'w, Assets<Image>>,
+    paints: ResMut<'w, Paints>,
+    transforms: Query<'w, 's, &'static mut Transform>,
+}
+
+/// The scene that the bodies are in, and how they are to be shown.
+struct Setting<'a> {
+    scene: &'a Scene,
+    extent: &'a Extent,
+    prepared: &'a mut Prepared,
+    shows_sleep: bool,
+}
+
+impl Setting<'_> {
+    fn activity(&self, body: &BodyFrame) -> Option<Activity> {
+        self.shows_sleep.then(|| Activity::of(body))
+    }
+}
+
+impl Studio<'_, '_> {
+    fn add(&mut self, body: &BodyFrame, model: Arc<Model>, pose: Pose, setting: &mut Setting) -> Drawn {
+        let entities = model.patches.iter().map(|_| self.commands.spawn(transform_of(pose)).id()).collect();
+        let (info, activity) = (body.info.clone(), setting.activity(body));
+        let drawn = Drawn { id: body.id, info, model, pose, activity, entities };
+        self.paint(&drawn, setting);
+        drawn
+    }
+
+    /// Touches only what differs, since Bevy uploads whatever is touched.
+    fn update(&mut self, drawn: &mut Drawn, body: &BodyFrame, pose: Pose, setting: &mut Setting) {
+        if std::mem::replace(&mut drawn.pose, pose) != pose {
+            for &entity in &drawn.entities {
+                if let Ok(mut transform) = self.transforms.get_mut(entity) {
+                    *transform = transform_of(pose);
+                }
+            }
+        }
+        if std::mem::replace(&mut drawn.activity, setting.activity(body)) != drawn.activity {
+            self.paint(drawn, setting);
+        }
+    }
+
+    fn paint(&mut self, drawn: &Drawn, setting: &mut Setting) {
+        let Drawn { info, model, activity, entities, .. } = drawn;
+        let patches = if activity.is_some() { model.uncolored(&mut self.meshes) } else { &model.patches };
+        for ((coat, mesh), &entity) in patches.iter().zip(entities) {
+            let look = Look::of((info, model), *coat, *activity, setting.extent);
+            let paint = self.paints.get(&look, setting.prepared, (&mut self.materials, &mut self.images));
+            let mut entity = self.commands.entity(entity);
+            entity.insert((Mesh3d(mesh.clone()), MeshMaterial3d(paint)));
+            if look.casts_shadow() {
+                entity.remove::<NotShadowCaster>();
+            } else {
+                entity.insert(NotShadowCaster);
+            }
+        }
+    }
+}
+
+fn transform_of(pose: Pose) -> Transform {
+    Transform::from_translation(pose.position).with_rotation(pose.rotation)
+}
+
+pub fn follow_frames(
+    mut bodies: ResMut<Bodies>,
+    mut studio: Studio,
+    mut session: ResMut<Session>,
+    settings: Res<Settings>,
+    mut opened: MessageReader<SceneOpened>,
+) {
+    if opened.read().count() > 0 {
+        studio.paints.forget();
+    }
+    let Session { status, extent, prepared, .. } = &mut *session;
+    let poses = blended_poses(&status.previous, &status.frame, status.blend(Instant::now()));
+    let mut setting = Setting { scene: &status.scene, extent, prepared, shows_sleep: settings.shows(Overlay::Sleep) };
+    bodies.follow(status.frame.bodies.iter().zip(poses), &mut studio, &mut setting);
+}
+
+/// Where to draw each body of `frame`. The held one is at its newest pose, so that it does not trail the hand.
+fn blended_poses<'a>(previous: &'a Frame, frame: &'a Frame, blend: f32) -> impl Iterator<Item = Pose> + 'a {
+    let held = frame.held.map(|held| held.body);
+    let mut earlier = previous.bodies.iter().peekable();
+    frame.bodies.iter().map(move |body| {
+        while earlier.next_if(|before| before.id < body.id).is_some() {}
+        match earlier.peek() {
+            Some(before)
+                if before.id == body.id && before.pose != body.pose && blend < 1.0 && held != Some(body.id) =>
+            {
+                before.pose.interpolate(body.pose, blend)
+            }
+            _ => body.pose,
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests;
