@@ -92,6 +92,20 @@ fn a_concave_mesh_weighs_and_collides_as_itself() {
 }
 
 #[test]
+fn a_cavity_takes_its_mass_and_inertia_away() {
+    // The box again at half its size, about the same middle, and inside out.
+    let cavity = "v 1.25 1.5 2\nv 1.75 1.5 2\nv 1.75 2.5 2\nv 1.25 2.5 2\nv 1.25 1.5 4\nv 1.75 1.5 4\nv 1.75 2.5 4\n\
+        v 1.25 2.5 4\nf 9 10 11 12\nf 16 15 14 13\nf 13 14 10 9\nf 14 15 11 10\nf 16 13 9 12\nf 15 16 12 11\n";
+    let scene = load_mesh(&format!("{BOX}{cavity}"), "dynamic", "").unwrap();
+    let Solid { mass, surface, parts, .. } = &*scene.bodies[0].solid;
+    let moments = Vec3::new(4.0 + 16.0, 1.0 + 16.0, 1.0 + 4.0) * 8.0 / 12.0 * (1.0 - 1.0 / 32.0);
+    assert!(mass.inertia.abs_diff_eq(glam::Mat3::from_diagonal(moments), 1e-5));
+    assert_eq!((mass.volume, surface.signed_volume(), scene.warnings.len()), (7.0, 7.0, 0));
+    let in_hulls: f32 = parts.iter().map(|part| part.convex.mass_properties().volume).sum();
+    assert!((6.99..7.7).contains(&in_hulls), "{in_hulls}");
+}
+
+#[test]
 fn a_sheet_loads_as_its_hull_and_says_why() {
     let scene = load_mesh("v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3", "dynamic", "").unwrap();
     assert_warns(&scene, "collides as its convex hull: it is a sheet with no thickness");

@@ -117,9 +117,8 @@ fn warn_if_loose(solid: &Solid, place: Place, diagnostics: &mut Diagnostics) {
     let excess =
         solid.parts.iter().map(|part| part.convex.mass_properties().volume).sum::<f32>() / solid.mass.volume - 1.0;
     if excess > LOOSE_HULLS {
-        let (count, percent) = (solid.parts.len(), (100.0 * excess).round());
-        let fault =
-            format!("the mesh is too thin or intricate for its {count} hulls, which add {percent}% to its volume");
+        let percent = (100.0 * excess).round();
+        let fault = format!("the mesh is too thin or intricate for its hulls, which add {percent}% to its volume");
         diagnostics.warn(place, format!("{fault}, so it collides as if its smaller hollows were filled"));
     }
 }
