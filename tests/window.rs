@@ -4,6 +4,10 @@
 
 #[path = "window/desktop.rs"]
 mod desktop;
+#[path = "window/dropping.rs"]
+mod dropping;
+#[path = "window/meshes.rs"]
+mod meshes;
 #[path = "window/picture.rs"]
 mod picture;
 

@@ -78,6 +78,7 @@ impl Desktop {
             .current_dir(&self.folder)
             .env("DISPLAY", &self.display)
             .env("WINIT_X11_SCALE_FACTOR", "1")
+            .env("KERF_CACHE_DIR", "")
             .env_remove("RUST_LOG")
             .envs(environment.iter().copied())
             .stdout(Stdio::null())
@@ -90,6 +91,14 @@ impl Desktop {
     pub fn input(&self, arguments: &str) {
         let status = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.display).status();
         assert!(status.expect("xdotool should be installed: scripts/test does that").success(), "xdotool {arguments}");
+    }
+
+    /// Drops files of the working folder on the binary's window.
+    pub fn drop_files(&self, names: &[&str]) {
+        let found = Command::new("xdotool").args(["search", "--name", "Kerf:"]).env("DISPLAY", &self.display).output();
+        let window = String::from_utf8(found.unwrap().stdout).unwrap().trim().parse().unwrap();
+        let files: Vec<PathBuf> = names.iter().map(|name| self.folder.join(name)).collect();
+        crate::dropping::drop_files(&self.display, window, &files);
     }
 
     pub fn report(&self) -> serde_json::Value {
@@ -135,7 +144,7 @@ impl Kerf<'_> {
     }
 }
 
-fn poll<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
+pub fn poll<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
     let began = Instant::now();
     loop {
         if let Some(found) = found() {

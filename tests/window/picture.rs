@@ -51,6 +51,14 @@ impl Picture {
         (count >= FEWEST_PIXELS).then(|| ((x / count) as i32, (y / count) as i32))
     }
 
+    /// Whether the lower half has lettering in the pale red of an error's heading.
+    pub fn has_error(&self) -> bool {
+        let is_pale_red = |&&[red, green, blue]: &&[u8; 3]| {
+            red > 230 && (110..135).contains(&green) && green.abs_diff(blue) < 14 && green > blue
+        };
+        self.pixels[self.pixels.len() / 2..].iter().filter(is_pale_red).count() > 30
+    }
+
     pub fn distinct_colors(&self) -> usize {
         self.pixels.iter().collect::<HashSet<_>>().len()
     }
