@@ -112,6 +112,7 @@ fn begin(world: &mut World, quality: Option<Quality>) {
     // Bevy does not export the type of `device_type`, so it is told by its name.
     let software = format!("{:?}", world.resource::<RenderAdapterInfo>().device_type) == "Cpu";
     world.insert_resource(Settings::new(quality.unwrap_or(if software { Quality::Low } else { Quality::High })));
+    world.resource_mut::<view::Paints>().software = software;
     world.write_message(SceneOpened);
 }
 

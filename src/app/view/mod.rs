@@ -22,14 +22,14 @@ pub use bodies::{Bodies, Hit};
 pub use extent::Extent;
 pub use orbit::{Orbit, Ray};
 pub use overlays::{Coverage, PRESSING, SEPARATE, UNCOLORED, solver_color};
-pub use paint::Activity;
+pub use paint::{Activity, Paints};
 pub use prepared::Prepared;
 pub use readiness::Readiness;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Bodies>()
         .init_resource::<Orbit>()
-        .init_resource::<paint::Paints>()
+        .init_resource::<Paints>()
         .add_plugins((readiness::plugin, overlays::plugin, links::plugin))
         .add_systems(Startup, (camera::spawn, sky::spawn).chain())
         .add_systems(

@@ -161,11 +161,18 @@ pub struct Paints {
     known: HashMap<Recipe, Handle<StandardMaterial>>,
     pictures: HashMap<PictureId, (Arc<Texture>, Handle<Image>)>,
     grid: Handle<Image>,
+    /// Whether the driver is a software one, whose anisotropic filter speckles the edges of textured triangles.
+    pub software: bool,
 }
 
 impl FromWorld for Paints {
     fn from_world(world: &mut World) -> Self {
-        Self { known: HashMap::new(), pictures: HashMap::new(), grid: world.add_asset(pictures::grid()) }
+        Self {
+            known: HashMap::new(),
+            pictures: HashMap::new(),
+            grid: world.add_asset(pictures::grid()),
+            software: false,
+        }
     }
 }
 
@@ -193,7 +200,11 @@ impl Paints {
     ) -> Option<Handle<Image>> {
         let id = PictureId::of(finish)?;
         if let Entry::Vacant(place) = self.pictures.entry(id) {
-            place.insert((finish.texture.clone()?, images.add(prepared.take_picture(finish)?)));
+            let mut image = prepared.take_picture(finish)?;
+            if self.software {
+                image.sampler.get_or_init_descriptor().anisotropy_clamp = 1;
+            }
+            place.insert((finish.texture.clone()?, images.add(image)));
         }
         Some(self.pictures[&id].1.clone())
     }
