@@ -76,8 +76,17 @@ impl Hierarchy {
     /// Visits each item whose box overlaps or touches `bounds`, once, in an order that depends only on the tree.
     #[inline]
     pub fn for_each_overlap(&self, bounds: &Aabb, mut visit: impl FnMut(u32)) {
+        self.any_overlap(bounds, |item| {
+            visit(item);
+            false
+        });
+    }
+
+    /// Whether `is_wanted` holds for any of the items that [`Self::for_each_overlap`] visits. Stops at the first.
+    #[inline]
+    pub fn any_overlap(&self, bounds: &Aabb, mut is_wanted: impl FnMut(u32) -> bool) -> bool {
         if self.nodes.is_empty() || bounds.is_empty() {
-            return;
+            return false;
         }
         // An infinite query would touch the infinite corners of empty lanes.
         let min = bounds.min.max(Vec3::MIN).to_array().map(Vec4::splat);
@@ -89,9 +98,29 @@ impl Hierarchy {
             let on_axis = |axis: usize| node.min[axis].cmple(max[axis]) & min[axis].cmple(node.max[axis]);
             for lane in lanes((on_axis(0) & on_axis(1) & on_axis(2)).bitmask()) {
                 let child = node.children[lane];
+                if child & ITEM == 0 {
+                    stack[depth] = child;
+                    depth += 1;
+                } else if is_wanted(child & !ITEM) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    /// Visits each item for which `may_hold` accepts the boxes of all the nodes above it. Its own box is not offered.
+    pub fn for_each_under(&self, mut may_hold: impl FnMut(&Aabb) -> bool, mut visit: impl FnMut(u32)) {
+        let bounds = self.bounds();
+        let (mut stack, mut depth) = ([0_u32; STACK], usize::from(!bounds.is_empty() && may_hold(&bounds)));
+        while depth > 0 {
+            depth -= 1;
+            let node = &self.nodes[stack[depth] as usize];
+            for lane in lanes(node.min[0].cmple(node.max[0]).bitmask()) {
+                let child = node.children[lane];
                 if child & ITEM != 0 {
                     visit(child & !ITEM);
-                } else {
+                } else if may_hold(&node.lane(lane)) {
                     stack[depth] = child;
                     depth += 1;
                 }

@@ -15,6 +15,7 @@ mod plane;
 mod pose;
 mod random;
 mod repair;
+mod shell;
 mod solid;
 mod tolerances;
 
@@ -30,4 +31,5 @@ pub use plane::Plane;
 pub use pose::{Pose, rotation_from_degrees, rotation_from_vector, rotation_to_vector};
 pub use random::Random;
 pub use repair::{RepairError, Repaired, repair};
+pub use shell::Shell;
 pub use solid::{Part, Solid};

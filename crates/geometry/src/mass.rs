@@ -2,7 +2,8 @@
 //!
 //! A closed surface is a signed sum of tetrahedra that share one apex. With the apex at the origin, corners a, b, c,
 //! s = a + b + c and volume v, a tetrahedron has ∫x = v s / 4 and ∫xxᵀ = v (aaᵀ + bbᵀ + ccᵀ + ssᵀ) / 20. The apex is
-//! put in the middle of the shape, so that nothing cancels for a shape far from the origin.
+//! put in the middle of the shape, so that nothing cancels for a shape far from the origin. A flat triangle of area A
+//! has ∫x = A s / 3 and ∫xxᵀ = A (aaᵀ + bbᵀ + ccᵀ + ssᵀ) / 12.
 
 use glam::{DMat3, DQuat, DVec3, Mat3, Quat, Vec3};
 
@@ -46,6 +47,23 @@ impl MassProperties {
             center: (center + apex.as_dvec3()).as_vec3(),
             inertia: inertia_of_spread(spread).as_mat3(),
         }
+    }
+
+    /// The area of a sheet, and its properties at 1 kg/m², unless it has no area. `origin` is any point near it.
+    pub(crate) fn of_sheet(triangles: impl Iterator<Item = [Vec3; 3]>, origin: Vec3) -> Option<(f32, Self)> {
+        let (mut area, mut first_moment, mut second_moment) = (0.0, DVec3::ZERO, DMat3::ZERO);
+        for corners in triangles {
+            let [a, b, c] = corners.map(|corner| corner.as_dvec3() - origin.as_dvec3());
+            let (share, sum) = (0.5 * (b - a).cross(c - a).length(), a + b + c);
+            area += share;
+            first_moment += sum * (share / 3.0);
+            second_moment += (outer(a) + outer(b) + outer(c) + outer(sum)) * (share / 12.0);
+        }
+        (area as f32).is_normal().then(|| {
+            let center = first_moment / area;
+            let inertia = inertia_of_spread(second_moment - outer(center) * area).as_mat3();
+            (area as f32, Self { volume: 0.0, center: (center + origin.as_dvec3()).as_vec3(), inertia })
+        })
     }
 
     /// For several placed shapes as one. Where they overlap, the volume counts twice.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::tolerances::LEAST_FILL;
-use crate::{Appearance, Convex, Hull, HullError, MassProperties, Pose, TriangleMesh};
+use crate::{Appearance, Convex, Hull, HullError, MassProperties, Pose, Shell, TriangleMesh};
 
 /// One convex piece of a solid.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,21 +23,29 @@ impl From<Hull> for Part {
 /// The shape of a body, in the body's own frame.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solid {
-    /// What collides. Empty means that `surface` itself collides, which only static and kinematic bodies can do.
+    /// What collides. Empty means that `surface` itself collides, which a dynamic body does only as a shell.
     pub parts: Vec<Part>,
     /// What is drawn and exported. Its triangles share indices.
     pub surface: TriangleMesh,
     /// How the triangles of `surface` look. Empty unless they came from a file that says.
     pub appearance: Appearance,
-    /// At density 1.
+    /// At density 1. A shell has no volume, and its inertia is at 1 kg/m².
     pub mass: MassProperties,
+    /// Set if `surface` is a sheet that has mass, and not the boundary of a volume.
+    pub shell: Option<Shell>,
 }
 
 impl Solid {
     /// A solid of one part, at the origin.
     pub fn from_convex(convex: Convex) -> Self {
         let (surface, mass) = (convex.to_mesh(), convex.mass_properties());
-        Self { parts: vec![Part { pose: Pose::IDENTITY, convex }], surface, appearance: Appearance::default(), mass }
+        Self {
+            parts: vec![Part { pose: Pose::IDENTITY, convex }],
+            surface,
+            appearance: Appearance::default(),
+            mass,
+            shell: None,
+        }
     }
 
     /// A compound. Volume where parts overlap counts twice. Each part is a closed shell of its own in `surface`:
@@ -50,7 +58,7 @@ impl Solid {
             surface.triangles.extend(mesh.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
         }
         let masses: Vec<_> = parts.iter().map(|part| (part.pose, part.convex.mass_properties())).collect();
-        Self { parts, surface, appearance: Appearance::default(), mass: MassProperties::combined(&masses) }
+        Self { parts, surface, appearance: Appearance::default(), mass: MassProperties::combined(&masses), shell: None }
     }
 
     /// A solid that is drawn and weighed as a closed mesh, and collides as `hulls`. The mesh is not welded, since
@@ -61,6 +69,7 @@ impl Solid {
             mass: mesh.mass_properties(),
             surface: mesh,
             appearance,
+            shell: None,
         }
     }
 
@@ -74,7 +83,7 @@ impl Solid {
         } else {
             MassProperties::massless(surface.bounds().center())
         };
-        Self { parts: Vec::new(), surface, appearance: Appearance::default(), mass }
+        Self { parts: Vec::new(), surface, appearance: Appearance::default(), mass, shell: None }
     }
 
     /// A solid that is drawn as the mesh and collides as its hull. Its mass is the mesh's if that encloses a
@@ -84,6 +93,6 @@ impl Solid {
         let hull = Hull::from_points(&surface.positions)?;
         let hull_mass = hull.mass_properties();
         let mass = if mass.volume > LEAST_FILL * hull_mass.volume && !hull.was_thickened() { mass } else { hull_mass };
-        Ok(Self { parts: vec![hull.into()], surface, appearance: Appearance::default(), mass })
+        Ok(Self { parts: vec![hull.into()], surface, appearance: Appearance::default(), mass, shell: None })
     }
 }

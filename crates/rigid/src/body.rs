@@ -44,7 +44,7 @@ pub struct BodyDefinition {
     pub velocity: Vec3,
     /// In rad/s.
     pub angular_velocity: Vec3,
-    /// In kg/m³.
+    /// In kg/m³. A shell has its own mass for each square metre instead.
     pub density: f32,
     /// A pair has the geometric mean of its two coefficients.
     pub friction: f32,
@@ -115,7 +115,8 @@ impl Body {
     pub fn new(definition: BodyDefinition) -> Self {
         let BodyDefinition { shape, mobility, pose, velocity, angular_velocity, density, friction, restitution } =
             definition;
-        let is_dynamic = mobility == Mobility::Dynamic && !shape.pieces().is_empty();
+        let is_dynamic = mobility == Mobility::Dynamic && (!shape.pieces().is_empty() || shape.is_shell());
+        let density = shape.mass_per_area.unwrap_or(density);
         let moves = is_dynamic || mobility == Mobility::Kinematic;
         let pose = pose * shape.mass_frame;
         let mut body = Self {
@@ -174,6 +175,11 @@ impl Body {
             && is_tame(self.angular_velocity)
             && self.pose.rotation.is_finite()
             && (self.root_inverse_moments * self.inverse_mass).is_finite()
+    }
+
+    /// The way that it goes from a sheet that it lies exactly in: what can move is put on top.
+    pub fn lift(&self) -> Vec3 {
+        if self.is_dynamic() { Vec3::Y } else { Vec3::NEG_Y }
     }
 
     /// How far turning can move its surface outwards in `dt`.

@@ -22,15 +22,15 @@ const ROUNDS: usize = 2;
 
 impl World {
     pub(crate) fn hold_back(&mut self, solution: &Solution, simd: Simd) {
-        let mut moved = Vec::new();
+        let (mut moved, mut with_shells) = (Vec::new(), Vec::new());
         for &index in &solution.fast_bodies {
             for other in self.neighbors_on_path(index) {
-                self.hold_apart([index, other], GUARDED_TRAVEL, simd, &mut moved);
+                self.hold_apart([index, other], GUARDED_TRAVEL, simd, &mut moved, &mut with_shells);
             }
         }
         for &pair in &solution.pressed_pairs {
             if pair.iter().all(|&end| self.bodies[end].activity != Activity::SetAside) {
-                self.hold_apart(pair, 0.0, simd, &mut moved);
+                self.hold_apart(pair, 0.0, simd, &mut moved, &mut with_shells);
             }
         }
         // Bodies that cannot be moved have the last word.
@@ -39,15 +39,16 @@ impl World {
             moved.dedup();
             for index in std::mem::take(&mut moved) {
                 for other in self.neighbors_on_path(index) {
-                    if !self.bodies[other].is_dynamic() {
-                        self.hold_apart([index, other], 0.0, simd, &mut moved);
+                    if !self.bodies[other].is_dynamic() || self.bodies[other].shape.is_shell() {
+                        self.hold_apart([index, other], 0.0, simd, &mut moved, &mut with_shells);
                     }
                 }
             }
         }
+        self.hold_shells_apart(with_shells, simd);
     }
 
-    fn neighbors_on_path(&self, index: u32) -> Vec<u32> {
+    pub(crate) fn neighbors_on_path(&self, index: u32) -> Vec<u32> {
         let body = &self.bodies[index];
         if !body.is_simulated() {
             return Vec::new();
@@ -58,13 +59,22 @@ impl World {
         neighbors
     }
 
-    /// Skips a piece whose centre moved by less than `least_travel` of its half-thickness.
-    fn hold_apart(&mut self, [index, other]: [u32; 2], least_travel: f32, simd: Simd, moved: &mut Vec<u32>) {
+    /// Skips a piece whose centre moved by less than `least_travel` of its half-thickness. Leaves shells for later.
+    fn hold_apart(
+        &mut self,
+        [index, other]: [u32; 2],
+        least_travel: f32,
+        simd: Simd,
+        moved: &mut Vec<u32>,
+        with_shells: &mut Vec<[u32; 2]>,
+    ) {
+        if self.bodies[index].shape.is_shell() || self.bodies[other].shape.is_shell() {
+            return with_shells.push([index, other]);
+        }
         let outranks = self.bodies[other].shape.outranks(&self.bodies[index].shape);
         let (wall_index, mover_index) = if outranks { (other, index) } else { (index, other) };
         let (wall, mover) = (&self.bodies[wall_index], &self.bodies[mover_index]);
-        let shifts = mover.shape.pieces().iter().filter_map(|piece| shift_out(wall, mover, piece, least_travel, simd));
-        let Some(shift) = shifts.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())) else { return };
+        let Some(shift) = shift_of_centers(wall, mover, least_travel, simd) else { return };
 
         let per_inverse_mass = shift / (wall.inverse_mass + mover.inverse_mass);
         for (index, shift) in [(mover_index, per_inverse_mass), (wall_index, -per_inverse_mass)] {
@@ -78,6 +88,20 @@ impl World {
     }
 }
 
+/// The shift in world space that takes the centres of all of `mover`'s pieces back out of `wall`, if any went in.
+pub fn shift_of_centers(wall: &Body, mover: &Body, least_travel: f32, simd: Simd) -> Option<Vec3> {
+    longest(mover.shape.pieces().iter().filter_map(|piece| shift_out(wall, mover, piece, least_travel, simd)))
+}
+
+pub fn longest(shifts: impl Iterator<Item = Vec3>) -> Option<Vec3> {
+    shifts.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
+}
+
+/// Where a body was before the last step.
+pub fn start_of(body: &Body) -> Pose {
+    if body.is_awake() { body.previous_pose } else { body.pose }
+}
+
 fn pose_at(body: &Body, fraction: f32) -> Pose {
     if body.is_awake() { body.previous_pose.interpolate(body.pose, fraction) } else { body.pose }
 }
@@ -85,7 +109,6 @@ fn pose_at(body: &Body, fraction: f32) -> Pose {
 /// If the centre of `piece` passed into `wall` in the last step, the shift in world space that takes it back out.
 fn shift_out(wall: &Body, mover: &Body, piece: &Piece, least_travel: f32, simd: Simd) -> Option<Vec3> {
     let relative_at = |fraction: f32| pose_at(wall, fraction).inverse() * pose_at(mover, fraction);
-    let start_of = |body: &Body| if body.is_awake() { body.previous_pose } else { body.pose };
     let (start, end) = (start_of(wall).inverse() * start_of(mover), wall.pose.inverse() * mover.pose);
     let mut from = start.transform_point(piece.center);
     let last = end.transform_point(piece.center);

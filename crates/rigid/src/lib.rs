@@ -15,6 +15,7 @@ mod narrow;
 mod pair;
 mod query;
 mod shape;
+mod shell_guard;
 mod slots;
 mod solver;
 mod tolerance;

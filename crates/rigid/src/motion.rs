@@ -42,7 +42,7 @@ impl Body {
             (self.rest_pose, self.rest_time) = (self.pose, 0.0);
         }
 
-        let lever = if self.shape.pieces().len() > 1 { radius } else { 0.0 };
+        let lever = if self.shape.pieces().len() != 1 { radius } else { 0.0 };
         let turned = advance.turn.length();
         let is_unforeseen = advance.is_constrained || turned > TURN_PER_PIECE;
         is_unforeseen && advance.shift.length() + turned * lever > GUARDED_TRAVEL * self.shape.half_thickness

@@ -6,7 +6,7 @@ use kerf_geometry::Pose;
 use crate::body::{Body, drift};
 use crate::broad::pair_key;
 use crate::manifold::{Manifolds, carry_impulses};
-use crate::narrow::{Approach, Collider};
+use crate::narrow::{Approach, Collider, Flight};
 use crate::slots::Slots;
 use crate::tolerance::{CONTACT_MARGIN, REUSE_DRIFT, WARM_SWING};
 
@@ -62,15 +62,23 @@ impl Pair {
         let swing = lever * (first.angular_velocity.length() * dt).min(1.0) + second.swing(dt);
         let to_first = first.pose.rotation.inverse();
         let pose = Pose::new(to_first * offset, to_first * second.pose.rotation);
-        let allowed_drift = REUSE_DRIFT * radius - travel.length() - swing;
+        let skins = first.shape.skin + second.shape.skin;
+        let allowed_drift =
+            if skins > 0.0 { skins.min(REUSE_DRIFT * radius) } else { REUSE_DRIFT * radius } - travel.length() - swing;
         if let Some(Contact { found_at: Some(found_at), .. }) = self.contact.as_deref()
-            && drift(found_at, &pose, second.shape.radius) < allowed_drift
+            && drift_of_smaller([first, second], found_at, &pose) < allowed_drift
         {
             return;
         }
 
         let approach = Approach { pose, travel: to_first * travel, rest_margin, margin: rest_margin + swing };
-        let mut manifolds = collider.manifolds(&first.shape, &second.shape, &approach, &mut self.cached_axis);
+        let mut manifolds = if skins > 0.0 {
+            let turns = [first, second].map(|body| to_first * body.angular_velocity * dt);
+            let flight = Flight { pose, travel: approach.travel, turns, lift: to_first * second.lift() };
+            collider.shell_manifolds(&first.shape, &second.shape, &approach, &flight)
+        } else {
+            collider.manifolds(&first.shape, &second.shape, &approach, &mut self.cached_axis)
+        };
         let is_reusable = allowed_drift > 0.0 && !first.shape.is_curved && !second.shape.is_curved;
         let found_at = is_reusable.then_some(pose);
         match &mut self.contact {
@@ -83,6 +91,15 @@ impl Pair {
             }
             None => self.contact = Some(Box::new(Contact { manifolds, found_at })),
         }
+    }
+}
+
+/// Between two poses of the second body in the first's frame. A shell is first even where it is the smaller.
+fn drift_of_smaller([first, second]: [&Body; 2], from: &Pose, to: &Pose) -> f32 {
+    if first.shape.is_shell() && first.shape.radius < second.shape.radius {
+        drift(&from.inverse(), &to.inverse(), first.shape.radius)
+    } else {
+        drift(from, to, second.shape.radius)
     }
 }
 

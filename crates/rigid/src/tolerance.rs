@@ -52,6 +52,63 @@ pub const SAME_CROSSING: f32 = 1.0e-4;
 /// Of the half-thickness: the overlap with a triangle past which a piece has gone into it, and is not just brushing it.
 pub const PIERCING_DEPTH: f32 = 0.5;
 
+/// Of a shell's radius: how far from its surface things touch it. Two sheets need a gap for the contact's spring to work in.
+pub const SKIN: f32 = 0.01;
+
+/// In metres: the most that this skin is. A spring gives by the same length whatever the size of what it carries.
+pub const MAX_SKIN: f32 = 0.001;
+
+/// Of a round shape's own radius: how far inside it the triangles of its mesh may lie.
+pub const OUTLINE_GAP: f32 = 0.005;
+
+/// The sine within which two triangles are in one plane, so that the edge between them is never tested.
+pub const FLAT_SINE: f32 = 1.0e-4;
+
+/// The cosine (45°) within which two triangles meet in a gentle bend, which can push to one side only.
+pub const GENTLE_COSINE: f32 = 0.7;
+
+/// Of the distance at which two sheets touch: lengths that differ by less count as equal.
+pub const SHEET_SLOP: f32 = 0.02;
+
+/// The sine by which a neighbour may rise past an edge that pushes another. Less, and crossed sheets rock on each other;
+/// more, and they bump over gentle ridges.
+pub const EDGE_RISE: f32 = 0.05;
+
+/// The same for a vertex that pushes a face. A rolling shell needs the vertices that are about to come down.
+pub const VERTEX_RISE: f32 = 0.5;
+
+/// The most advances of one edge towards another.
+pub const EDGE_ADVANCES: usize = 8;
+
+/// Of the smaller radius: how far two meshes move past each other in one search. The pairs of triangles that a search
+/// tests go with its square.
+pub const STRETCH_TRAVEL: f32 = 0.2;
+
+/// The same, in sides of the coarser mesh's triangles, where that is less.
+pub const STRETCH_SIDES: f32 = 1.5;
+
+/// Of the smaller radius: the most overlap that sheets which start out crossed are pushed apart by.
+pub const UNTANGLING_DEPTH: f32 = 0.1;
+
+/// The most normals between a shell and another body. The rest of `MAX_MANIFOLDS` is for points that are further off.
+pub const SHELL_NORMALS: usize = 12;
+
+/// In skins above the deepest point: where a shell's points of one normal are parted into manifolds. The four widest
+/// of them all would miss those that bear the load.
+pub const SHELL_TIERS: [f32; 3] = [0.25, 1.5, 8.0];
+
+/// Of two sheets' skins: the distance at which the guard parts them, when a contact has not.
+pub const CLEARANCE: f32 = 0.2;
+
+/// The most shifts that the guard tries on two sheets, before it takes their step back.
+pub const CLEARING_SHIFTS: usize = 4;
+
+/// The most times that the guard parts one pair in a step, before it puts the two back as they lay to each other.
+pub const SHELL_TRIES: usize = 5;
+
+/// The share of their relative motion that such bodies lose.
+pub const ZONE_DAMPING: f32 = 0.5;
+
 /// The sides of the prism that finds a cylinder's contacts on its caps and rims.
 pub const PRISM_SIDES: usize = 32;
 

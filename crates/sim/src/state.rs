@@ -141,7 +141,7 @@ impl State {
     }
 
     fn spawn(&mut self, Spawn { name, solid, material, pose, velocity }: Spawn) {
-        if solid.parts.is_empty() {
+        if solid.parts.is_empty() && solid.shell.is_none() {
             return self.warn(format!("`{name}` was not added: a dynamic body needs convex parts"));
         }
         if self.rigid.body_count() >= MAX_BODIES {
@@ -190,7 +190,7 @@ fn info(name: String, source: Arc<str>, motion: Motion, solid: &Arc<Solid>, mate
         motion,
         solid: solid.clone(),
         material: material.clone(),
-        mass: material.density * solid.mass.volume,
+        mass: solid.mass_at(material.density),
     }
 }
 

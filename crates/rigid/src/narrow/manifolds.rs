@@ -6,7 +6,7 @@ use glam::Vec3;
 use kerf_geometry::Pose;
 
 use crate::manifold::{MAX_POINTS, Manifold, ManifoldPoint, Manifolds};
-use crate::tolerance::{MAX_MANIFOLDS, SHARED_NORMAL};
+use crate::tolerance::{MAX_MANIFOLDS, SHARED_NORMAL, SHELL_NORMALS, SHELL_TIERS};
 
 /// A slight slope in no special direction. Among points of about the same depth it picks a corner, and always the same.
 const CORNER_BIAS: Vec3 = Vec3::new(0.004, 0.0025, 0.0015);
@@ -18,6 +18,8 @@ struct Group {
     normal: Vec3,
     points: Range<usize>,
     least_separation: f32,
+    /// The distance from its normal to the nearest that has a manifold already.
+    novelty: f32,
 }
 
 /// The points that the elements of one pair of shapes have given.
@@ -34,11 +36,27 @@ impl Candidates {
         self.points.clear();
     }
 
+    /// The number of points.
+    pub fn len(&self) -> usize {
+        self.points.len()
+    }
+
+    /// The points that were added after there were `len`.
+    pub fn since(&self, len: usize) -> &[ManifoldPoint] {
+        &self.points[len..]
+    }
+
+    /// Takes those points back.
+    pub fn truncate(&mut self, len: usize) {
+        self.points.truncate(len);
+        self.groups.truncate(self.groups.partition_point(|group| group.points.start < len));
+    }
+
     pub fn add(&mut self, normal: Vec3, points: impl Iterator<Item = ManifoldPoint>) {
         let start = self.points.len();
         self.points.extend(points);
         if let Some(least_separation) = self.points[start..].iter().map(|point| point.separation).reduce(f32::min) {
-            self.groups.push(Group { normal, points: start..self.points.len(), least_separation });
+            self.groups.push(Group { normal, points: start..self.points.len(), least_separation, novelty: 2.0 });
         }
     }
 
@@ -53,19 +71,7 @@ impl Candidates {
         while let Some(&Group { normal, .. }) = self.groups.first()
             && manifolds.len() < MAX_MANIFOLDS
         {
-            self.merged.clear();
-            let mut is_first = true;
-            self.groups.retain(|group| {
-                let joins = std::mem::take(&mut is_first) || group.normal.dot(normal) > SHARED_NORMAL;
-                if joins {
-                    self.merged.extend(self.points[group.points.clone()].iter().map(|point| {
-                        // The gap is measured along the shared normal from now on, and must stay what it was.
-                        let gap = normal.dot(second_in_first.transform_point(point.on_second) - point.on_first);
-                        ManifoldPoint { on_first: point.on_first + normal * (gap - point.separation), ..*point }
-                    }));
-                }
-                !joins
-            });
+            self.merge_with_first(second_in_first);
             // These points come from several faces, so four of them need not cover the rest, as they do on one.
             while !self.merged.is_empty() && manifolds.len() < MAX_MANIFOLDS {
                 let manifold = widest_four(normal, &self.merged, merge_distance);
@@ -74,6 +80,56 @@ impl Candidates {
             }
         }
         manifolds
+    }
+
+    /// For shells, which can touch all the way round and at thousands of points. Of normals that are about as deep, it
+    /// takes those that differ most. Points that share one are sorted into tiers by their gap, counted in `skin`s.
+    pub fn reduce_evenly(&mut self, second_in_first: &Pose, merge_distance: f32, skin: f32) -> Manifolds {
+        let (mut manifolds, mut further) = (Manifolds::new(), Vec::new());
+        while !self.groups.is_empty() && manifolds.len() < SHELL_NORMALS {
+            let rank = |group: &Group| group.least_separation - 2.0 * skin * group.novelty;
+            let next = self.groups.iter().map(rank).enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
+            self.groups.swap(0, next.map_or(0, |(index, _)| index));
+            let normal = self.groups[0].normal;
+            self.merge_with_first(second_in_first);
+            self.groups.iter_mut().for_each(|group| group.novelty = group.novelty.min(group.normal.distance(normal)));
+
+            self.merged.sort_by(|a, b| a.separation.total_cmp(&b.separation));
+            // One manifold is solved as a whole, so a flat patch is best kept in one.
+            let (least, whole) = (self.merged[0].separation, widest_four(normal, &self.merged, merge_distance));
+            if !self.merged.iter().any(|point| stands_out(point, &whole, merge_distance)) {
+                manifolds.push(whole);
+                continue;
+            }
+            let tier_of = |point: &ManifoldPoint| {
+                SHELL_TIERS.iter().filter(|&&tier| point.separation - least > tier * skin).count()
+            };
+            let mut tiers = self.merged.chunk_by(|a, b| tier_of(a) == tier_of(b));
+            manifolds.extend(tiers.next().map(|points| widest_four(normal, points, merge_distance)));
+            further.extend(tiers.map(|points| (points[0].separation, widest_four(normal, points, merge_distance))));
+        }
+        further.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let room = MAX_MANIFOLDS - manifolds.len();
+        manifolds.extend(further.into_iter().take(room).map(|(_, manifold)| manifold));
+        manifolds
+    }
+
+    /// Moves the points of the first group, and of all whose normals agree with its own, to `merged`.
+    fn merge_with_first(&mut self, second_in_first: &Pose) {
+        let normal = self.groups[0].normal;
+        self.merged.clear();
+        let mut is_first = true;
+        self.groups.retain(|group| {
+            let joins = std::mem::take(&mut is_first) || group.normal.dot(normal) > SHARED_NORMAL;
+            if joins {
+                self.merged.extend(self.points[group.points.clone()].iter().map(|point| {
+                    // The gap is measured along the shared normal from now on, and must stay what it was.
+                    let gap = normal.dot(second_in_first.transform_point(point.on_second) - point.on_first);
+                    ManifoldPoint { on_first: point.on_first + normal * (gap - point.separation), ..*point }
+                }));
+            }
+            !joins
+        });
     }
 }
 

@@ -7,7 +7,7 @@ use kerf_lanes::Simd;
 use super::patch::{PatchPoint, is_over, nearest_points};
 use super::{Approach, Axis, Collider, Element};
 use crate::shape::{Piece, Surface, Triangle};
-use crate::tolerance::PIERCING_DEPTH;
+use crate::tolerance::{INNER_EDGE_SINE, PIERCING_DEPTH, VERTEX_RISE};
 
 /// A triangle of a mesh.
 #[derive(Clone, Copy)]
@@ -21,6 +21,11 @@ pub struct Face<'a> {
 impl<'a> Face<'a> {
     pub fn new(surface: &'a Surface, index: u32) -> Self {
         Self { surface, index, triangle: surface.triangle(index) }
+    }
+
+    /// Wound so that its normal is on the side of its own plane that `point` is on.
+    pub fn facing(self, point: Vec3) -> Self {
+        Self { triangle: self.triangle.facing(point), ..self }
     }
 
     /// Wound so that its normal is on the side of the mesh that the centre of `piece` is on.
@@ -42,7 +47,7 @@ impl<'a> Face<'a> {
     }
 
     pub fn can_push(&self, normal: Vec3) -> bool {
-        self.surface.can_push(self.index, normal)
+        self.surface.can_push(self.index, normal, INNER_EDGE_SINE)
     }
 }
 
@@ -61,6 +66,12 @@ impl Collider {
             if face.can_push(self.patch.normal) || face.can_push(axis.normal) {
                 return self.keep_patch(approach, fraction, f32::MIN);
             }
+            // A shell that rolls on a large piece needs its next vertices before they are the lowest.
+            if self.reaches_behind_shell(face, piece, approach, axis)
+                && face.surface.can_push(face.index, self.patch.normal, VERTEX_RISE)
+            {
+                return self.keep_patch(approach, fraction, f32::MIN);
+            }
             // Something thin that has gone right through has its deepest point over some other triangle, or none.
             if separation < -PIERCING_DEPTH * piece.inner_radius {
                 self.patch.set_point(face.triangle.normal(), position, separation);
@@ -72,7 +83,23 @@ impl Collider {
 
     /// At an inner edge, a triangle pushes along its own normal only, and only on what is not already behind it.
     pub(super) fn push_by_face(&mut self, face: &Face, piece: &Piece, approach: &Approach, fraction: f32, axis: Axis) {
+        if self.reaches_behind_shell(face, piece, approach, axis) {
+            return;
+        }
         self.clip_element_to_triangle(&face.triangle, Element::Piece(piece), &approach.at(fraction));
+        if let Some(skins) = self.skins {
+            self.patch.inflate(skins.widths[0], skins.widths[1]);
+        }
         self.keep_patch(approach, fraction, axis.separation.min(0.0) - approach.rest_margin);
+    }
+
+    /// Whether the face is a shell's, and its plane cuts through the piece, as that of a cup's wall does the floor.
+    fn reaches_behind_shell(&self, face: &Face, piece: &Piece, approach: &Approach, axis: Axis) -> bool {
+        self.skins.is_some_and(|skins| skins.widths[0] > 0.0) && {
+            let (normal, pose) = (face.triangle.normal(), &approach.pose);
+            let lowest = piece.least_along(pose.rotation.inverse() * normal, self.simd)
+                + normal.dot(pose.position - face.triangle.corners[0]);
+            lowest < axis.separation.min(0.0) - approach.rest_margin
+        }
     }
 }

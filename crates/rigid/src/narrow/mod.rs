@@ -4,12 +4,15 @@
 
 mod cylinder;
 pub mod edge_pairs;
+mod flight;
 mod hulls;
 mod manifolds;
 mod mesh;
 mod patch;
 mod round;
 pub mod sat;
+pub mod sheets;
+mod shell;
 mod simplex;
 mod sweep;
 
@@ -20,9 +23,12 @@ use kerf_lanes::Simd;
 use crate::shape::polytope::Polytope;
 use crate::shape::{Cylinder, Form, Geometry, Piece, Round, Shape, Triangle};
 use edge_pairs::EdgePairs;
+pub use flight::Flight;
 use manifolds::Candidates;
 use mesh::Face;
 use patch::Patch;
+use sheets::Touches;
+use shell::Skins;
 pub use sweep::Approach;
 
 /// A direction from the first shape to the second, and the gap between their shadows on it.
@@ -108,15 +114,18 @@ pub struct Collider {
     cutoff: f32,
     /// [`SLOP`](crate::tolerance::SLOP) for the pair in hand.
     slop: f32,
+    /// Set while the pair in hand has a shell.
+    skins: Option<Skins>,
     patch: Patch,
     edge_pairs: EdgePairs,
     candidates: Candidates,
+    touches: Touches,
 }
 
 impl Collider {
     pub fn new(simd: Simd) -> Self {
-        let (patch, edge_pairs, candidates) = Default::default();
-        Self { simd, cutoff: 0.0, slop: 0.0, patch, edge_pairs, candidates }
+        let (patch, edge_pairs, candidates, touches) = Default::default();
+        Self { simd, cutoff: 0.0, slop: 0.0, skins: None, patch, edge_pairs, candidates, touches }
     }
 
     /// Whether the shapes overlap. The first must outrank the second.
@@ -134,6 +143,15 @@ impl Collider {
 
     /// The best separating axis. Leaves the contact points in `self.patch`.
     fn between(&mut self, first: Element, second: Element, pose: &Pose) -> Axis {
+        let Some(skins) = self.skins else { return self.between_cores(first, second, pose) };
+        let cutoff = self.cutoff;
+        self.cutoff += skins.total();
+        let axis = self.between_cores(first, second, pose);
+        self.cutoff = cutoff;
+        self.inflated(axis, skins.widths[0], skins.widths[1])
+    }
+
+    fn between_cores(&mut self, first: Element, second: Element, pose: &Pose) -> Axis {
         if first.cylinder().is_some() || second.cylinder().is_some() {
             self.with_cylinders(first, second, pose)
         } else {

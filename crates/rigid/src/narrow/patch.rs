@@ -26,6 +26,10 @@ impl Patch {
     pub fn set_point(&mut self, normal: Vec3, position: Vec3, separation: f32) {
         self.normal = normal;
         self.points.clear();
+        self.add_point(position, separation);
+    }
+
+    pub fn add_point(&mut self, position: Vec3, separation: f32) {
         self.points.push(PatchPoint { position, separation });
     }
 

@@ -100,7 +100,7 @@ impl Collider {
         self.inflated(axis, 0.0, round.radius)
     }
 
-    fn inflated(&mut self, axis: Axis, first_radius: f32, second_radius: f32) -> Axis {
+    pub(super) fn inflated(&mut self, axis: Axis, first_radius: f32, second_radius: f32) -> Axis {
         self.patch.inflate(first_radius, second_radius);
         Axis { normal: axis.normal, separation: axis.separation - first_radius - second_radius }
     }

@@ -30,7 +30,7 @@ impl Approach {
         Pose::new(self.pose.position + self.travel * fraction, self.pose.rotation)
     }
 
-    fn closing(&self, normal: Vec3) -> f32 {
+    pub(super) fn closing(&self, normal: Vec3) -> f32 {
         (-normal.dot(self.travel)).max(0.0)
     }
 }
@@ -75,7 +75,8 @@ impl Collider {
     }
 
     /// Adds the points of two elements to the candidates. If there are none, `separating` may get an axis that shows it.
-    fn sweep(&mut self, first: Element, second: &Piece, approach: &Approach, separating: &mut Vec3) {
+    /// Returns the separation where the sweep ended.
+    pub(super) fn sweep(&mut self, first: Element, second: &Piece, approach: &Approach, separating: &mut Vec3) -> f32 {
         let (radius, half_thickness, is_curved) = match first {
             Element::Piece(piece) => (
                 piece.outer_radius.min(second.outer_radius),
@@ -83,6 +84,10 @@ impl Collider {
                 piece.is_curved() || second.is_curved(),
             ),
             Element::Face(_) => (second.outer_radius, second.inner_radius, second.is_curved()),
+        };
+        let (radius, half_thickness) = match self.skins {
+            Some(skins) => (radius.min(skins.radius), half_thickness.min(skins.radius)),
+            None => (radius, half_thickness),
         };
         let distance = approach.travel.length();
         // A curved shape's normal turns as it comes near, so it is swept unless it is all but still.
@@ -98,7 +103,7 @@ impl Collider {
             let closing = approach.closing(axis.normal) * (1.0 - fraction);
             if axis.separation - closing > approach.margin {
                 *separating = axis.normal;
-                return;
+                return axis.separation;
             }
             if is_short || axis.separation <= self.slop || closing <= 0.0 || advances == SWEEP_ITERATIONS {
                 break axis;
@@ -116,6 +121,7 @@ impl Collider {
                 }
             }
         }
+        axis.separation
     }
 
     /// Keeps the points of the patch that could touch within the step, and whose gap is now above `floor`.

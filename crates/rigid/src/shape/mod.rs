@@ -1,6 +1,7 @@
 //! What a body collides as. A shape is stored about its centre of mass and along its principal axes, the *mass frame*,
 //! so that a body's pose is also the frame in which its inertia is diagonal.
 
+mod creases;
 mod piece;
 pub(crate) mod polytope;
 mod ray;
@@ -9,9 +10,10 @@ pub(crate) mod table;
 
 use glam::Vec3;
 use kerf_collide::Hierarchy;
-use kerf_geometry::{Aabb, Pose, Solid};
+use kerf_geometry::{Aabb, Pose, Shell, Solid, TriangleMesh};
 
-use crate::tolerance::LEAST_MOMENT;
+use crate::tolerance::{LEAST_MOMENT, MAX_SKIN, SKIN};
+pub(crate) use creases::Facet;
 pub(crate) use piece::{Cylinder, Geometry, Piece, Round};
 pub use ray::RayHit;
 pub(crate) use surface::{Surface, Triangle};
@@ -29,6 +31,7 @@ pub struct Shape {
     pub(crate) form: Form,
     /// The mass frame, in the solid's own frame.
     pub(crate) mass_frame: Pose,
+    /// What a density multiplies to give the mass: for a shell, its area.
     pub(crate) volume: f32,
     /// The principal moments of inertia at density 1.
     pub(crate) moments: Vec3,
@@ -37,15 +40,24 @@ pub struct Shape {
     pub(crate) radius: f32,
     /// How far a turn of one radian can move the surface along its own normal: zero for a sphere.
     pub(crate) swing: f32,
-    /// The least inner radius of a piece. A surface has no piece, and sets no bound.
+    /// The least inner radius of a piece, or a shell's skin. A bare surface sets no bound.
     pub(crate) half_thickness: f32,
     /// Whether it can roll, so that its contact points move while it hardly does.
     pub(crate) is_curved: bool,
+    /// How far from a shell's surface things touch it. Zero for any other shape.
+    pub(crate) skin: f32,
+    /// A shell's own, which takes the place of its body's density.
+    pub(crate) mass_per_area: Option<f32>,
+    /// See [`Shell::outline`].
+    pub(crate) outline: Option<Box<Piece>>,
 }
 
 impl Shape {
     /// Prepares `solid`.
     pub fn new(solid: &Solid) -> Self {
+        if let Some(shell) = &solid.shell {
+            return Self::from_shell(solid, shell);
+        }
         if solid.parts.is_empty() {
             return Self::from_surface(solid);
         }
@@ -68,6 +80,9 @@ impl Shape {
             swing: pieces.iter().map(swing_of).fold(0.0, f32::max),
             half_thickness: pieces.iter().map(|piece| piece.inner_radius).fold(f32::MAX, f32::min),
             is_curved: pieces.iter().any(Piece::is_curved),
+            skin: 0.0,
+            mass_per_area: None,
+            outline: None,
             form: if pieces.len() == 1 {
                 Form::Convex(Box::new(pieces.remove(0)))
             } else {
@@ -89,7 +104,47 @@ impl Shape {
             swing: radius,
             half_thickness: f32::MAX,
             is_curved: false,
+            skin: 0.0,
+            mass_per_area: None,
+            outline: None,
         }
+    }
+
+    fn from_shell(solid: &Solid, shell: &Shell) -> Self {
+        let (axes, moments) = solid.mass.principal_axes();
+        let mass_frame = Pose::new(solid.mass.center, axes);
+        let positions = solid.surface.positions.iter().map(|&at| mass_frame.inverse_transform_point(at)).collect();
+        let mesh = TriangleMesh { positions, triangles: solid.surface.triangles.clone() };
+        let outline = shell.outline.as_ref().map(|convex| Box::new(Piece::new(convex, &mass_frame.inverse())));
+        let reach = piece::farthest(&mesh.positions, Vec3::ZERO);
+        let skin = (SKIN * reach).min(MAX_SKIN);
+        let padding = skin + outline.as_ref().map_or(0.0, |outline| outline.bulge());
+        let bounds = mesh.bounds().expanded(padding);
+        let surface = Surface::new(mesh);
+        surface.facets();
+        Self {
+            form: Form::Surface(surface),
+            mass_frame,
+            volume: shell.area,
+            moments: moments.max(Vec3::splat(LEAST_MOMENT * moments.max_element())),
+            bounds,
+            radius: reach + padding,
+            swing: reach,
+            half_thickness: skin,
+            is_curved: outline.as_ref().is_some_and(|outline| outline.is_curved()),
+            skin,
+            mass_per_area: Some(shell.mass_per_area),
+            outline,
+        }
+    }
+
+    pub(crate) fn is_shell(&self) -> bool {
+        self.skin > 0.0
+    }
+
+    /// The triangles, if it collides as them.
+    pub(crate) fn surface(&self) -> Option<&Surface> {
+        if let Form::Surface(surface) = &self.form { Some(surface) } else { None }
     }
 
     /// The convex pieces. A surface has none.
@@ -104,7 +159,7 @@ impl Shape {
     /// Whether this shape is the first of a pair with `other`: the one whose frame the pair is worked out in, and whose
     /// faces are preferred.
     pub(crate) fn outranks(&self, other: &Self) -> bool {
-        let rank = |shape: &Self| (shape.pieces().is_empty(), shape.radius);
+        let rank = |shape: &Self| (shape.pieces().is_empty(), !shape.is_shell(), shape.radius);
         rank(self) >= rank(other)
     }
 

@@ -5,7 +5,7 @@ use kerf_geometry::{Aabb, Convex, Hull, Pose};
 use kerf_lanes::Simd;
 
 use super::polytope::Polytope;
-use crate::tolerance::PRISM_SIDES;
+use crate::tolerance::{OUTLINE_GAP, PRISM_SIDES};
 
 /// All points within `radius` of a segment: a capsule, or a sphere when the ends are equal.
 #[derive(Clone, Copy, Debug)]
@@ -91,6 +91,14 @@ impl Piece {
             Geometry::Cylinder(cylinder) => {
                 lower_end(&cylinder.side) - cylinder.side.radius * direction.cross(cylinder.axis()).length()
             }
+        }
+    }
+
+    /// How far it may stand out from the mesh that is made of it.
+    pub fn bulge(&self) -> f32 {
+        match &self.geometry {
+            Geometry::Hull(_) => 0.0,
+            Geometry::Round(round) | Geometry::Cylinder(Cylinder { side: round, .. }) => OUTLINE_GAP * round.radius,
         }
     }
 

@@ -45,6 +45,24 @@ impl Shape {
     }
 }
 
+impl Piece {
+    /// Where a straight path first gets `depth` inside, as a share of its length.
+    pub(crate) fn enter_core(&self, [from, to]: [Vec3; 2], depth: f32) -> Option<RayHit> {
+        let ray = Ray { origin: from, direction: to - from };
+        let span = match &self.geometry {
+            Geometry::Hull(polytope) => polytope.hull.planes().iter().try_fold(Span::WHOLE, |span, plane| {
+                ray.behind(span, &[Plane { offset: plane.offset - depth, ..*plane }])
+            }),
+            Geometry::Cylinder(cylinder) => {
+                let (Round { ends: [bottom, top], radius }, inward) = (cylinder.side, cylinder.axis() * depth);
+                ray.in_cylinder(&Round { ends: [bottom + inward, top - inward], radius: radius - depth })
+            }
+            Geometry::Round(round) => ray.in_round(&Round { radius: round.radius - depth, ..*round }),
+        };
+        span.map(|span| span.entry).filter(|hit| (0.0..=1.0).contains(&hit.distance))
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Ray {
     pub origin: Vec3,
@@ -73,13 +91,15 @@ impl Ray {
         let span = match &piece.geometry {
             Geometry::Hull(polytope) => self.behind(Span::WHOLE, polytope.hull.planes()),
             Geometry::Cylinder(cylinder) => self.in_cylinder(&cylinder.side),
-            Geometry::Round(round) => {
-                let [first, second] = round.ends.map(|end| in_ball(self.origin - end, self.direction, round.radius));
-                let spans = [first, second, self.in_cylinder(round)].into_iter().flatten();
-                spans.min_by(|a, b| a.entry.distance.total_cmp(&b.entry.distance))
-            }
+            Geometry::Round(round) => self.in_round(round),
         };
         span.map(|span| span.entry)
+    }
+
+    fn in_round(&self, round: &Round) -> Option<Span> {
+        let [first, second] = round.ends.map(|end| in_ball(self.origin - end, self.direction, round.radius));
+        let spans = [first, second, self.in_cylinder(round)].into_iter().flatten();
+        spans.min_by(|a, b| a.entry.distance.total_cmp(&b.entry.distance))
     }
 
     fn behind(&self, span: Span, planes: &[Plane]) -> Option<Span> {

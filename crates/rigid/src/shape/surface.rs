@@ -1,10 +1,13 @@
 //! A triangle mesh that collides as it is, from both sides.
 
+use std::sync::OnceLock;
+
 use glam::Vec3;
 use kerf_collide::Hierarchy;
 use kerf_geometry::{Aabb, TriangleMesh};
 use smallvec::SmallVec;
 
+use super::creases::{Facet, facets_of};
 use super::ray::Ray;
 use crate::tolerance::{CLEAR_OF_EDGES, INNER_EDGE_SINE, SAME_CROSSING};
 
@@ -13,9 +16,13 @@ pub struct Surface {
     pub mesh: TriangleMesh,
     /// Over the triangles that have an area.
     pub hierarchy: Hierarchy,
+    /// The mean length of a side.
+    pub mean_side: f32,
     /// The triangles around each vertex, one vertex after another.
     rings: Vec<u32>,
     ring_starts: Vec<u32>,
+    /// Worked out when a shell first needs them, which for most scenery is never.
+    facets: OnceLock<Vec<Facet>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +74,33 @@ impl Surface {
             ring_starts[vertex as usize] -= 1;
             rings[ring_starts[vertex as usize] as usize] = (corner / 3) as u32;
         }
-        Self { hierarchy: Hierarchy::build(&bounds), mesh, rings, ring_starts }
+        let side_of = |index: usize| f64::from(mesh.corners(index)[0].distance(mesh.corners(index)[1]));
+        let mean_side = ((0..bounds.len()).map(side_of).sum::<f64>() / bounds.len().max(1) as f64) as f32;
+        Self { hierarchy: Hierarchy::build(&bounds), mesh, mean_side, rings, ring_starts, facets: OnceLock::new() }
+    }
+
+    /// By triangle.
+    pub fn facets(&self) -> &[Facet] {
+        self.facets.get_or_init(|| facets_of(&self.mesh))
+    }
+
+    fn ring(&self, vertex: u32) -> &[u32] {
+        &self.rings[self.ring_starts[vertex as usize] as usize..self.ring_starts[vertex as usize + 1] as usize]
+    }
+
+    /// Whether nothing beside a vertex, or beside its edge to `edge_end`, rises past it along `outward` by more than
+    /// the angle whose sine is given.
+    pub fn leads_at(&self, vertex: u32, edge_end: Option<u32>, outward: Vec3, sine: f32) -> bool {
+        let offset = |other: u32| self.mesh.positions[other as usize] - self.mesh.positions[vertex as usize];
+        let along = edge_end.map_or(Vec3::ZERO, |end| offset(end).normalize_or_zero());
+        let is_low = |&corner: &u32| {
+            let across = offset(corner) - along * along.dot(offset(corner));
+            let rise = outward.dot(across);
+            rise <= 0.0 || rise * rise <= sine * sine * across.length_squared() || Some(corner) == edge_end
+        };
+        (self.ring(vertex).iter().map(|&neighbor| &self.mesh.triangles[neighbor as usize]))
+            .filter(|neighbor| edge_end.is_none_or(|end| neighbor.contains(&end)))
+            .all(|neighbor| neighbor.iter().all(is_low))
     }
 
     pub fn triangle(&self, index: u32) -> Triangle {
@@ -97,7 +130,8 @@ impl Surface {
 
     /// Whether the mesh as a whole, and not only this triangle, can push in the direction `normal`. It cannot where
     /// a neighbour rises past the edge or corner that would do the pushing: that is what catches on inner edges.
-    pub fn can_push(&self, index: u32, normal: Vec3) -> bool {
+    /// It may rise by the angle whose sine is given.
+    pub fn can_push(&self, index: u32, normal: Vec3, sine: f32) -> bool {
         let position = |vertex: u32| self.mesh.positions[vertex as usize];
         let rise = |from: u32, to: u32| normal.dot((position(to) - position(from)).normalize_or_zero());
 
@@ -109,10 +143,10 @@ impl Surface {
         if level.next().is_some() {
             return true;
         }
-        let ring = &self.rings[self.ring_starts[top as usize] as usize..self.ring_starts[top as usize + 1] as usize];
-        ring.iter()
+        self.ring(top)
+            .iter()
             .map(|&neighbor| self.mesh.triangles[neighbor as usize])
             .filter(|neighbor| edge_end.is_none_or(|end| neighbor.contains(&end)))
-            .all(|neighbor| neighbor.into_iter().all(|corner| rise(top, corner) <= INNER_EDGE_SINE))
+            .all(|neighbor| neighbor.into_iter().all(|corner| rise(top, corner) <= sine))
     }
 }

@@ -199,7 +199,8 @@ impl<L: Lanes> Batch<L> {
             manifolds[lane] = constraint.manifold;
             [self.bodies[0][lane], self.bodies[1][lane]] = constraint.bodies;
             let (larger, smaller) = (&bodies[constraint.bodies[0]].shape, &bodies[constraint.bodies[1]].shape);
-            (sizes[lane], half_thicknesses[lane]) = (smaller.radius, smaller.half_thickness.min(larger.half_thickness));
+            sizes[lane] = smaller.radius.min(larger.radius);
+            half_thicknesses[lane] = smaller.half_thickness.min(larger.half_thickness);
         }
         let first = Side::<L>::gather(&self.bodies[0], bodies, states);
         let second = Side::<L>::gather(&self.bodies[1], bodies, states);
