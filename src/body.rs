@@ -23,11 +23,11 @@ pub struct Body {
     pub velocity: [f32; 3],
     /// In rad/s.
     pub angular_velocity: [f32; 3],
-    /// Density times volume, in kg, also for a body that cannot move.
+    /// Density times volume, or a shell's mass per area times its area, in kg, also for a body that cannot move.
     pub mass: f32,
-    /// In m³. Zero for an open mesh that collides as its triangles.
+    /// In m³. Zero for a shell, and for an open mesh that collides as its triangles.
     pub volume: f32,
-    /// The number of convex parts that it collides as. Zero for a mesh that collides as its triangles.
+    /// The number of convex parts that it collides as. Zero for a shell or mesh that collides as its triangles.
     pub hulls: usize,
     /// Whether it is a dynamic body at rest, which costs no time.
     pub asleep: bool,

@@ -6,4 +6,5 @@ mod determinism;
 mod inspect;
 mod library;
 mod outputs;
+mod shells;
 mod support;

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{Appearance, Convex, MassProperties, Solid, TriangleMesh};
+use crate::{Appearance, Convex, Hull, MassProperties, Solid, TriangleMesh};
 
 /// What makes a solid a shell. Its shape and its mass are those of [`Solid::surface`].
 #[derive(Clone, Debug, PartialEq)]
@@ -32,8 +32,13 @@ impl Solid {
     }
 
     /// The shell of a convex shape, less what lies towards each of the unit axes in `open`: a ball's half, or any other
-    /// shape's flat face. `None` if nothing is left.
+    /// shape's flat face. A hull of flat points is one sheet. `None` if nothing is left.
     pub fn convex_shell(convex: Convex, open: &[Vec3], mass_per_area: f32) -> Option<Self> {
+        if let Convex::Hull(hull) = &convex
+            && hull.was_thickened()
+        {
+            return Self::shell(&middle_sheet(hull), mass_per_area);
+        }
         let TriangleMesh { positions, mut triangles } = convex.to_mesh();
         for &side in open {
             let heights = positions.iter().map(|position| side.dot(*position));
@@ -48,5 +53,24 @@ impl Solid {
     /// In kilograms, when made of a material of `density`. A shell has its own mass for each square metre instead.
     pub fn mass_at(&self, density: f32) -> f32 {
         self.shell.as_ref().map_or(density * self.mass.volume, |shell| shell.mass_per_area * shell.area)
+    }
+}
+
+/// The sheet that a thin slab was made from: its upper side, moved to half its height.
+fn middle_sheet(slab: &Hull) -> TriangleMesh {
+    let TriangleMesh { positions, triangles } = slab.to_mesh();
+    let normal_of = |triangle: &[u32; 3]| {
+        let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
+        (b - a).cross(c - a)
+    };
+    let widest = triangles.iter().map(normal_of).max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+    let (up, center) = (widest.unwrap_or_default().normalize_or_zero(), slab.mass_properties().center);
+    TriangleMesh {
+        triangles: triangles
+            .iter()
+            .filter(|triangle| normal_of(triangle).normalize_or_zero().dot(up) > 0.5)
+            .copied()
+            .collect(),
+        positions: positions.iter().map(|&position| position - up * up.dot(position - center)).collect(),
     }
 }

@@ -63,8 +63,9 @@ impl Pair {
         let to_first = first.pose.rotation.inverse();
         let pose = Pose::new(to_first * offset, to_first * second.pose.rotation);
         let skins = first.shape.skin + second.shape.skin;
-        let allowed_drift =
-            if skins > 0.0 { skins.min(REUSE_DRIFT * radius) } else { REUSE_DRIFT * radius } - travel.length() - swing;
+        let allowed_drift = if skins > 0.0 { (2.0 * skins).min(REUSE_DRIFT * radius) } else { REUSE_DRIFT * radius }
+            - travel.length()
+            - swing;
         if let Some(Contact { found_at: Some(found_at), .. }) = self.contact.as_deref()
             && drift_of_smaller([first, second], found_at, &pose) < allowed_drift
         {

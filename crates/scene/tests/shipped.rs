@@ -1,6 +1,9 @@
 //! What the repository ships: the built-in scenes, the manual's pages and the schema.
 
 #[expect(dead_code, reason = "its `main` is the example's")]
+#[path = "../../formats/examples/beaker.rs"]
+mod beaker;
+#[expect(dead_code, reason = "its `main` is the example's")]
 #[path = "../../formats/examples/bowl.rs"]
 mod bowl;
 mod common;
@@ -77,14 +80,19 @@ fn built_in_scenes_are_complete_and_start_apart() {
 }
 
 #[test]
-fn each_mesh_is_what_its_generator_gives_and_needs_no_repair() {
-    let generated = [("bowl.obj", bowl::bowl()), ("mug.obj", mug::mug()), ("ring.obj", mug::ring())];
+fn each_mesh_is_what_its_generator_gives_and_no_solid_needs_repair() {
+    let generated = [
+        ("bowl.obj", bowl::bowl()),
+        ("mug.obj", mug::mug()),
+        ("ring.obj", mug::ring()),
+        ("beaker.obj", beaker::beaker()),
+    ];
     let folder = in_repository("scenes/meshes");
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), generated.len(), "a mesh has no generator");
     for (name, mesh) in generated {
         let shipped = kerf_formats::read_mesh(name, &std::fs::read(folder.join(name)).unwrap()).unwrap();
         assert!(shipped == mesh, "{name} is out of date; see the top of its generator in crates/formats/examples");
-        assert!(repair(&mesh).unwrap().mesh == mesh, "{name}");
+        assert!(name == "beaker.obj" || repair(&mesh).unwrap().mesh == mesh, "{name}");
     }
 }
 
@@ -96,7 +104,7 @@ fn the_reference_page_is_current() {
 
 #[test]
 fn the_guides_examples_load() {
-    let pages = ["docs/scene-files.md", "docs/meshes.md"];
+    let pages = ["docs/scene-files.md", "docs/meshes.md", "docs/shells.md"];
     let guide = pages.map(|page| std::fs::read_to_string(in_repository(page)).unwrap()).concat();
     let examples: Vec<&str> = guide.split("```toml").skip(1).filter_map(|rest| rest.split("```").next()).collect();
     assert!(examples.len() >= 5);

@@ -47,7 +47,7 @@ pub enum Command {
 pub struct Spawn {
     /// The body's `source`. Its name is this, made unique and safe as a file name.
     pub name: String,
-    /// Its shape, which must be made of convex parts.
+    /// Its shape, which must be a shell or be made of convex parts.
     pub solid: Arc<Solid>,
     /// What it is made of.
     pub material: Arc<Material>,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use kerf_geometry::{Aabb, Hull, HullError, RepairError, Repaired, Solid, TriangleMesh};
+use kerf_geometry::{Aabb, Appearance, Hull, HullError, RepairError, Repaired, Solid, TriangleMesh};
 
 use super::placement::Placement;
 use crate::diagnostics::{Diagnostics, Place};
@@ -61,9 +61,21 @@ impl Mesh {
 
     /// It collides as the file's own triangles.
     pub(super) fn as_surface(&self, placement: &Placement) -> Solid {
+        let (mesh, appearance) = self.placed(placement);
+        Solid { appearance, ..Solid::from_surface(mesh) }
+    }
+
+    /// The same, with mass. `None` if it has no area.
+    pub(super) fn as_shell(&self, placement: &Placement, mass_per_area: f32) -> Option<Solid> {
+        let (mesh, appearance) = self.placed(placement);
+        Some(Solid { appearance, ..Solid::shell(&mesh, mass_per_area)? })
+    }
+
+    /// The file's triangles, and how they look once they are welded.
+    fn placed(&self, placement: &Placement) -> (TriangleMesh, Appearance) {
         let mesh = placement.mesh(&self.file.model.mesh);
         let appearance = placement.appearance(&self.file.model.appearance.remapped(&mesh.welded_sources()));
-        Solid { appearance, ..Solid::from_surface(mesh) }
+        (mesh, appearance)
     }
 
     /// It is repaired and collides as several hulls, or else is left as it is and collides as one.

@@ -11,6 +11,7 @@ mod meshes;
 mod movement;
 mod placement;
 mod shapes;
+mod shells;
 
 use glam::Vec3;
 use kerf_geometry::{Pose, rotation_from_degrees};

@@ -9,6 +9,7 @@ use kerf_geometry::{Aabb, Convex, Hull, Part, Solid};
 use super::meshes::Meshes;
 use super::placement::Placement;
 use super::read_pose;
+use super::shells::{ShellKeys, read_shell};
 use crate::diagnostics::{Diagnostics, Place};
 use crate::files::{Files, resolve};
 use crate::limits::{MAX_COORDINATE, MAX_SIZE, MAX_SURFACE_TRIANGLES, MIN_SIZE};
@@ -31,31 +32,46 @@ impl<'a, 'source> Solids<'a, 'source> {
 
     pub(super) fn read(&mut self, body: Fields, motion: Motion, diagnostics: &mut Diagnostics) -> Option<Arc<Solid>> {
         let shape = body.table("shape").filter(|_| self.triangles <= MAX_SURFACE_TRIANGLES)?;
+        let shell = read_shell(body, shape, diagnostics)?;
         if let Some(mesh) = shape.table("mesh") {
-            return self.read_mesh(mesh, motion, diagnostics);
+            return self.read_mesh(mesh, motion, shell, diagnostics);
         }
-        let mut key = String::new();
+        let mut key = format!("{shell:?}");
         body.given("shape")?.write_canonical(&mut key);
         if let Some(solid) = self.built.get(&key) {
             return Some(solid.clone());
         }
-        let solid = match shape.tables("compound") {
-            parts if parts.is_empty() => Solid::from_convex(read_convex(shape, diagnostics)?),
-            parts => {
+        let solid = match (shape.tables("compound"), shell) {
+            (parts, None) if parts.is_empty() => Some(Solid::from_convex(read_convex(shape, false, diagnostics)?)),
+            (parts, Some(ShellKeys { mass_per_area, open })) if parts.is_empty() => {
+                Solid::convex_shell(read_convex(shape, true, diagnostics)?, &open, mass_per_area)
+            }
+            (parts, shell) => {
                 let parts: Vec<_> = parts.into_iter().map(|part| read_part(part?, diagnostics)).collect();
-                Solid::from_parts(parts.into_iter().collect::<Option<_>>()?)
+                let solid = Solid::from_parts(parts.into_iter().collect::<Option<_>>()?);
+                match shell {
+                    Some(shell) => Solid::shell(&solid.surface, shell.mass_per_area),
+                    None => Some(solid),
+                }
             }
         };
+        let solid = require_area(solid, shape.start(), diagnostics)?;
         Some(self.keep(key, solid, shape.start(), diagnostics))
     }
 
-    fn read_mesh(&mut self, fields: Fields, motion: Motion, diagnostics: &mut Diagnostics) -> Option<Arc<Solid>> {
+    fn read_mesh(
+        &mut self,
+        fields: Fields,
+        motion: Motion,
+        shell: Option<ShellKeys>,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Arc<Solid>> {
         let place = fields.place("file");
         let path = resolve(fields.text("file")?, place, diagnostics)?;
         let mesh = self.meshes.get(&path, place, self.files, diagnostics)?;
         let placement = Placement::read(fields, &mesh.bounds)?;
         let is_dynamic = motion == Motion::Dynamic;
-        let key = format!("mesh {is_dynamic} {placement:?} {:?}", self.files.source.identity(&path));
+        let key = format!("mesh {is_dynamic} {shell:?} {placement:?} {:?}", self.files.source.identity(&path));
         if let Some(solid) = self.built.get(&key) {
             return Some(solid.clone());
         }
@@ -68,7 +84,9 @@ impl<'a, 'source> Solids<'a, 'source> {
         if placement.assumes_metres(fields) {
             mesh.warn_of_millimetres(is_dynamic, place, diagnostics);
         }
-        let solid = if is_dynamic {
+        let solid = if let Some(shell) = shell {
+            require_area(mesh.as_shell(&placement, shell.mass_per_area), place, diagnostics)?
+        } else if is_dynamic {
             let solid = mesh.as_dynamic(&placement, place, self.files, diagnostics);
             solid
                 .map_err(|error| _ = diagnostics.error(place, format!("a dynamic mesh needs hulls, but {error}")))
@@ -89,11 +107,18 @@ impl<'a, 'source> Solids<'a, 'source> {
     }
 }
 
-fn read_part(part: Fields, diagnostics: &mut Diagnostics) -> Option<Part> {
-    Some(Part { convex: read_convex(part, diagnostics)?, pose: read_pose(part)? })
+fn require_area(shell: Option<Solid>, place: Place, diagnostics: &mut Diagnostics) -> Option<Solid> {
+    if shell.is_none() {
+        diagnostics.error(place, "a shell weighs as its area, and this shape has none");
+    }
+    shell
 }
 
-fn read_convex(shape: Fields, diagnostics: &mut Diagnostics) -> Option<Convex> {
+fn read_part(part: Fields, diagnostics: &mut Diagnostics) -> Option<Part> {
+    Some(Part { convex: read_convex(part, false, diagnostics)?, pose: read_pose(part)? })
+}
+
+fn read_convex(shape: Fields, may_be_flat: bool, diagnostics: &mut Diagnostics) -> Option<Convex> {
     let length = |fields: Fields, key: &str| fields.number(key).map(|metres| metres as f32);
     if let Some(cuboid) = shape.table("box") {
         Some(Convex::Hull(Hull::cuboid(cuboid.vector("size")?)))
@@ -110,11 +135,11 @@ fn read_convex(shape: Fields, diagnostics: &mut Diagnostics) -> Option<Convex> {
         }
         Some(if height == 2.0 * radius { Convex::Sphere { radius } } else { Convex::Capsule { radius, height } })
     } else {
-        read_hull(shape.table("hull")?.given("points")?, diagnostics).map(Convex::Hull)
+        read_hull(shape.table("hull")?.given("points")?, may_be_flat, diagnostics).map(Convex::Hull)
     }
 }
 
-fn read_hull(list: &Node, diagnostics: &mut Diagnostics) -> Option<Hull> {
+fn read_hull(list: &Node, may_be_flat: bool, diagnostics: &mut Diagnostics) -> Option<Hull> {
     let points: Vec<Vec3> =
         list.items().iter().map(Node::vector).collect::<Option<_>>().filter(|_| !list.is_refused())?;
     let place = list.key_place;
@@ -123,7 +148,7 @@ fn read_hull(list: &Node, diagnostics: &mut Diagnostics) -> Option<Hull> {
         return None;
     }
     let hull = Hull::from_points(&points).map_err(|error| _ = diagnostics.error(place, error.to_string())).ok()?;
-    warn_of_changes(&hull, place, diagnostics);
+    warn_of_changes(&hull, may_be_flat, place, diagnostics);
     Some(hull)
 }
 
@@ -139,8 +164,8 @@ fn extent_fault(points: &[Vec3]) -> Option<String> {
     }
 }
 
-fn warn_of_changes(hull: &Hull, place: Place, diagnostics: &mut Diagnostics) {
-    if hull.was_thickened() {
+fn warn_of_changes(hull: &Hull, may_be_flat: bool, place: Place, diagnostics: &mut Diagnostics) {
+    if hull.was_thickened() && !may_be_flat {
         diagnostics.warn(place, "the points are flat, or nearly, so their hull was thickened to a thin slab");
     }
     if hull.was_reduced() {

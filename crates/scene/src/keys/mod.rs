@@ -7,7 +7,7 @@ mod tables;
 
 pub use reference::reference;
 pub use schema::schema;
-pub(crate) use tables::{MATERIAL, SCENE, TABLES};
+pub(crate) use tables::{MATERIAL, SCENE, SIDES, TABLES};
 
 use crate::suggest::one_of;
 
@@ -90,6 +90,7 @@ impl Kind {
             Self::Whole { min, max: i64::MAX } => format!("whole number{plural} from {min} to 2⁶³ − 1"),
             Self::Whole { min, max } => format!("whole number{plural} from {min} to {max}"),
             Self::Text | Self::Name => format!("string{plural}"),
+            Self::Choice(choices) => format!("string{plural}, each {}", one_of(choices.iter().copied())),
             Self::List { item, min, max } => {
                 let count = match (min, max) {
                     (0, usize::MAX) => String::new(),

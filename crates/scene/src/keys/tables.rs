@@ -38,12 +38,14 @@ const POINT: Kind = three(&COORDINATE);
 const ROTATION: Kind = three(&number(-1e6, 1e6));
 const ANGLE_RANGE: Kind = list(&number(-180.0, 180.0), 2, 2);
 const COLOR: Kind = Kind::Either(&Kind::HexColor, &three(&SHARE));
+pub(crate) const SIDES: [&str; 6] = ["+x", "-x", "+y", "-y", "+z", "-z"];
+const OPEN: Kind = list(&Kind::Choice(&SIDES), 0, MANY);
 const ZERO: Fallback = Fallback::Vector([0.0; 3]);
 const NONE: Fallback = Described("none");
 
 /// All tables, in the order of the reference.
-pub(crate) static TABLES: [&Table; 16] = [
-    &SCENE, &WORLD, &CAMERA, &MATERIAL, &BODY, &SHAPE, &BOX, &SPHERE, &CAPSULE, &CYLINDER, &HULL, &MESH, &PART,
+pub(crate) static TABLES: [&Table; 17] = [
+    &SCENE, &WORLD, &CAMERA, &MATERIAL, &BODY, &SHAPE, &BOX, &SPHERE, &CAPSULE, &CYLINDER, &HULL, &MESH, &PART, &SHELL,
     &PATH_KEY, &REPEAT, &JOINT,
 ];
 
@@ -107,11 +109,15 @@ pub(crate) static MATERIAL: Table = table("[material.NAME]",
 
 #[rustfmt::skip]
 static BODY: Table = Table {
-    unsupported: &["shell", "open", "grain", "anchor"],
+    unsupported: &["grain", "anchor"],
     ..table("[[body]]", "A rigid body, or a grid of copies of one.", &[
         key("name", Kind::Name, Described("`body`, `body-2`, …"),
             "What joints, overrides and reports call it. No two may share one."),
         key("shape", Kind::Table(&SHAPE), Required, "Its form, such as `shape.box = { size = [1, 1, 1] }`."),
+        key("shell", Kind::Table(&SHELL), NONE, "Makes the shape's surface a rigid sheet, with nothing inside."),
+        key("open", OPEN, NONE,
+            "The sides on which a shell is open, along the shape's own axes. A box or cylinder loses that face, and a \
+             sphere that half."),
         key("material", Kind::Name, Fallback::Text("default"), "A built-in material, or one of the scene's."),
         key("color", COLOR, Described("the material's"), "A colour for this body alone, in sRGB."),
         key("motion", Kind::Choice(&["dynamic", "static", "kinematic"]), Fallback::Text("dynamic"),
@@ -202,6 +208,13 @@ static PART: Table = Table {
         key("rotation_deg", ROTATION, ZERO, "Turns about the body's X, then Y, then Z."),
     ])
 };
+
+#[rustfmt::skip]
+static SHELL: Table = table("shell",
+    "A surface of no thickness, which things touch from both sides. A mesh is used as its file has it, open or not.", &[
+    key("mass_per_area", number(1e-6, 1e9), Required, "In kg/m². It takes the place of the material's density."),
+    key("open", OPEN, NONE, "The body's `open`, which may be written here instead."),
+]);
 
 #[rustfmt::skip]
 static PATH_KEY: Table = table("path", "One pose on a kinematic body's path.", &[
