@@ -48,6 +48,14 @@ fn check(hierarchy: &Hierarchy, boxes: &[Aabb], random: &mut Random) {
             Vec::from_iter(items().filter(|&item| boxes[item as usize].overlaps(&query)))
         );
 
+        let is_wanted = |item: u32| item.is_multiple_of(7) && boxes[item as usize].overlaps(&query);
+        assert_eq!(hierarchy.any_overlap(&query, |item| item.is_multiple_of(7)), items().any(is_wanted));
+        let mut under = Vec::new();
+        hierarchy.for_each_under(|bounds| bounds.overlaps(&query), |item| under.push(item));
+        under.retain(|&item| boxes[item as usize].overlaps(&query));
+        under.sort_unstable();
+        assert_eq!(under, overlaps(hierarchy, &query));
+
         // Half of the rays run along grid lines, and so within the sides of boxes.
         let (origin, direction) = (random.in_box(Vec3::splat(9.0)), random.unit_vector());
         let (origin, direction) = if case % 2 == 0 { (origin.round(), direction.round()) } else { (origin, direction) };

@@ -49,13 +49,14 @@ fn boxes_match_exactly() {
     assert_mass(&shell(&cube, &[Vec3::Y]), 20.0, Vec3::Y * -0.2, diagonal(across, 1.2, across), 1.0e-6);
 }
 
+/// The facets of a ball lie 0.27% of its radius inside it on average, and a moment goes with the square of that radius.
 #[test]
 fn round_shells_match_to_the_fineness_of_their_meshes() {
     let ball = Convex::Sphere { radius: 1.0 };
-    assert_mass(&shell(&ball, &[]), 4.0 * PI, Vec3::ZERO, Mat3::IDENTITY * (2.0 / 3.0), 0.005);
+    assert_mass(&shell(&ball, &[]), 4.0 * PI, Vec3::ZERO, Mat3::IDENTITY * (2.0 / 3.0), 0.006);
     for side in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
         let moments = Mat3::from_diagonal(Vec3::splat(5.0 / 12.0) + 0.25 * side.abs());
-        assert_mass(&shell(&ball, &[side]), 2.0 * PI, -0.5 * side, moments, 0.005);
+        assert_mass(&shell(&ball, &[side]), 2.0 * PI, -0.5 * side, moments, 0.006);
     }
     let can = Convex::Cylinder { radius: 1.0, height: 3.0 };
     assert_mass(&shell(&can, &[Vec3::Y, Vec3::NEG_Y]), 6.0 * PI, Vec3::ZERO, diagonal(1.25, 1.0, 1.25), 0.005);

@@ -8,7 +8,7 @@ use crate::broad::pair_key;
 use crate::manifold::{Manifolds, carry_impulses};
 use crate::narrow::{Approach, Collider, Flight};
 use crate::slots::Slots;
-use crate::tolerance::{CONTACT_MARGIN, REUSE_DRIFT, WARM_SWING};
+use crate::tolerance::{CONTACT_MARGIN, REUSE_DRIFT, REUSE_SKINS, WARM_SWING};
 
 #[derive(Clone, Debug)]
 pub struct Pair {
@@ -17,6 +17,7 @@ pub struct Pair {
     pub second: u32,
     /// In the first's frame, or zero.
     cached_axis: Vec3,
+    has_shell: bool,
     pub contact: Option<Box<Contact>>,
 }
 
@@ -31,7 +32,8 @@ impl Pair {
     fn new(key: u64, bodies: &Slots<Body>) -> Self {
         let (low, high) = ((key >> 32) as u32, key as u32);
         let (first, second) = if bodies[low].shape.outranks(&bodies[high].shape) { (low, high) } else { (high, low) };
-        Self { first, second, cached_axis: Vec3::ZERO, contact: None }
+        let has_shell = bodies[first].shape.is_shell() || bodies[second].shape.is_shell();
+        Self { first, second, cached_axis: Vec3::ZERO, has_shell, contact: None }
     }
 
     pub fn key(&self) -> u64 {
@@ -43,7 +45,18 @@ impl Pair {
     }
 
     /// Finds the contact for a step of `dt`, in which gravity moves a body by `fall`.
+    #[inline]
     pub fn update(&mut self, bodies: &Slots<Body>, dt: f32, fall: f32, collider: &mut Collider) {
+        if self.has_shell {
+            self.find_contact::<true>(bodies, dt, fall, collider);
+        } else {
+            self.find_contact::<false>(bodies, dt, fall, collider);
+        }
+    }
+
+    /// Compiled twice, so that a pile of solids pays nothing for shells.
+    #[inline(never)]
+    fn find_contact<const SHELL: bool>(&mut self, bodies: &Slots<Body>, dt: f32, fall: f32, collider: &mut Collider) {
         let (first, second) = (&bodies[self.first], &bodies[self.second]);
         let radius = first.shape.radius.min(second.shape.radius);
         let rest_margin = CONTACT_MARGIN * radius + fall;
@@ -62,18 +75,25 @@ impl Pair {
         let swing = lever * (first.angular_velocity.length() * dt).min(1.0) + second.swing(dt);
         let to_first = first.pose.rotation.inverse();
         let pose = Pose::new(to_first * offset, to_first * second.pose.rotation);
-        let skins = first.shape.skin + second.shape.skin;
-        let allowed_drift = if skins > 0.0 { (2.0 * skins).min(REUSE_DRIFT * radius) } else { REUSE_DRIFT * radius }
-            - travel.length()
-            - swing;
+        let skins = REUSE_SKINS * (first.shape.skin + second.shape.skin);
+        let allowed_drift =
+            if SHELL { skins.min(REUSE_DRIFT * radius) } else { REUSE_DRIFT * radius } - travel.length() - swing;
+        // A shell is first even where it is the smaller.
+        let drift_since = |found_at: &Pose| {
+            if SHELL && first.shape.is_shell() && first.shape.radius < second.shape.radius {
+                drift(&found_at.inverse(), &pose.inverse(), radius)
+            } else {
+                drift(found_at, &pose, second.shape.radius)
+            }
+        };
         if let Some(Contact { found_at: Some(found_at), .. }) = self.contact.as_deref()
-            && drift_of_smaller([first, second], found_at, &pose) < allowed_drift
+            && drift_since(found_at) < allowed_drift
         {
             return;
         }
 
         let approach = Approach { pose, travel: to_first * travel, rest_margin, margin: rest_margin + swing };
-        let mut manifolds = if skins > 0.0 {
+        let mut manifolds = if SHELL {
             let turns = [first, second].map(|body| to_first * body.angular_velocity * dt);
             let flight = Flight { pose, travel: approach.travel, turns, lift: to_first * second.lift() };
             collider.shell_manifolds(&first.shape, &second.shape, &approach, &flight)
@@ -92,15 +112,6 @@ impl Pair {
             }
             None => self.contact = Some(Box::new(Contact { manifolds, found_at })),
         }
-    }
-}
-
-/// Between two poses of the second body in the first's frame. A shell is first even where it is the smaller.
-fn drift_of_smaller([first, second]: [&Body; 2], from: &Pose, to: &Pose) -> f32 {
-    if first.shape.is_shell() && first.shape.radius < second.shape.radius {
-        drift(&from.inverse(), &to.inverse(), first.shape.radius)
-    } else {
-        drift(from, to, second.shape.radius)
     }
 }
 

@@ -140,7 +140,7 @@ impl World {
         first
     }
 
-    /// The bodies that overlap `shape` with its solid's origin at `pose`, in ascending order. A triangle surface has no
+    /// The bodies that overlap `shape` with its solid's origin at `pose`, in ascending order. A mesh or shell has no
     /// inside, and two of them never overlap.
     pub fn overlapping(&self, shape: &Shape, pose: &Pose) -> Vec<BodyId> {
         let pose = *pose * shape.mass_frame;

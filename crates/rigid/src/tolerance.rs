@@ -58,6 +58,9 @@ pub const SKIN: f32 = 0.01;
 /// In metres: the most that this skin is. A spring gives by the same length whatever the size of what it carries.
 pub const MAX_SKIN: f32 = 0.001;
 
+/// In skins: how far a pair with a shell may drift before its manifold is rebuilt, where that is less than `REUSE_DRIFT`.
+pub const REUSE_SKINS: f32 = 2.0;
+
 /// Of a round shape's own radius: how far inside it the triangles of its mesh may lie.
 pub const OUTLINE_GAP: f32 = 0.005;
 

@@ -157,10 +157,11 @@ impl Shape {
     }
 
     /// Whether this shape is the first of a pair with `other`: the one whose frame the pair is worked out in, and whose
-    /// faces are preferred.
+    /// faces are preferred. Bare surfaces come before shells, and those before solids.
+    #[inline]
     pub(crate) fn outranks(&self, other: &Self) -> bool {
-        let rank = |shape: &Self| (shape.pieces().is_empty(), !shape.is_shell(), shape.radius);
-        rank(self) >= rank(other)
+        let kind = |shape: &Self| if shape.surface().is_some() { 1 + u8::from(!shape.is_shell()) } else { 0 };
+        (kind(self), self.radius) >= (kind(other), other.radius)
     }
 
     /// A box around the shape when its mass frame is at `pose`.
