@@ -4,7 +4,7 @@ use glam::{Quat, Vec3, Vec3Swizzles};
 use kerf_geometry::{Pose, rotation_from_vector};
 
 use crate::body::{Body, drift};
-use crate::tolerance::{GUARDED_TRAVEL, MAX_PIECES, SLEEP_DRIFT, TURN_PER_PIECE};
+use crate::tolerance::{MAX_PIECES, SLEEP_DRIFT, TURN_PER_PIECE};
 
 /// Fixed-point iterations of the midpoint rule. Each gains about a digit at `TURN_PER_PIECE`.
 const MIDPOINT_ITERATIONS: usize = 4;
@@ -45,7 +45,7 @@ impl Body {
         let lever = if self.shape.pieces().len() != 1 { radius } else { 0.0 };
         let turned = advance.turn.length();
         let is_unforeseen = advance.is_constrained || turned > TURN_PER_PIECE;
-        is_unforeseen && advance.shift.length() + turned * lever > GUARDED_TRAVEL * self.shape.half_thickness
+        is_unforeseen && advance.shift.length() + turned * lever > self.shape.guarded_depth()
     }
 }
 

@@ -58,6 +58,10 @@ pub const SKIN: f32 = 0.01;
 /// In metres: the most that this skin is. A spring gives by the same length whatever the size of what it carries.
 pub const MAX_SKIN: f32 = 0.001;
 
+/// In skins: the half-thickness that a shell's contacts count it as having, which puts `SOFT_DEPTH` at a quarter of a skin.
+/// At one skin, the preload keeps a heavy load on a stack of sheets rocking.
+pub const SKINS_AS_THICKNESS: f32 = 6.0;
+
 /// In skins: how far a pair with a shell may drift before its manifold is rebuilt, where that is less than `REUSE_DRIFT`.
 pub const REUSE_SKINS: f32 = 2.0;
 

@@ -12,7 +12,7 @@ use glam::Vec3;
 use kerf_collide::Hierarchy;
 use kerf_geometry::{Aabb, Pose, Shell, Solid, TriangleMesh};
 
-use crate::tolerance::{LEAST_MOMENT, MAX_SKIN, SKIN};
+use crate::tolerance::{GUARDED_TRAVEL, LEAST_MOMENT, MAX_SKIN, SKIN, SKINS_AS_THICKNESS};
 pub(crate) use creases::Facet;
 pub(crate) use piece::{Cylinder, Geometry, Piece, Round};
 pub use ray::RayHit;
@@ -40,7 +40,7 @@ pub struct Shape {
     pub(crate) radius: f32,
     /// How far a turn of one radian can move the surface along its own normal: zero for a sphere.
     pub(crate) swing: f32,
-    /// The least inner radius of a piece, or a shell's skin. A bare surface sets no bound.
+    /// The least inner radius of a piece, or what a shell's springs take as that. A bare surface sets no bound.
     pub(crate) half_thickness: f32,
     /// Whether it can roll, so that its contact points move while it hardly does.
     pub(crate) is_curved: bool,
@@ -130,7 +130,7 @@ impl Shape {
             bounds,
             radius: reach + padding,
             swing: reach,
-            half_thickness: skin,
+            half_thickness: SKINS_AS_THICKNESS * skin,
             is_curved: outline.as_ref().is_some_and(|outline| outline.is_curved()),
             skin,
             mass_per_area: Some(shell.mass_per_area),
@@ -140,6 +140,11 @@ impl Shape {
 
     pub(crate) fn is_shell(&self) -> bool {
         self.skin > 0.0
+    }
+
+    /// How far it may move or overlap before it is checked for having passed into something.
+    pub(crate) fn guarded_depth(&self) -> f32 {
+        GUARDED_TRAVEL * if self.is_shell() { self.skin } else { self.half_thickness }
     }
 
     /// The triangles, if it collides as them.

@@ -188,10 +188,16 @@ impl Kernel for Substeps<'_> {
     }
 }
 
-/// The pairs that overlap deeply, and all on a mesh, which has no inside to push a body back out of.
+/// The pairs that overlap deeply, and all on an immovable mesh, which has no inside to push a body back out of.
 fn pressed_pairs(constraints: &[Constraint], bodies: &Slots<Body>) -> Vec<[u32; 2]> {
-    let is_mesh = |body: &Body| !body.is_dynamic() && body.shape.pieces().is_empty();
-    let pressed = constraints.iter().filter(|constraint| constraint.is_deep || is_mesh(&bodies[constraint.bodies[0]]));
+    let is_on_mesh = |constraint: &Constraint| {
+        let [first, second] = constraint.bodies;
+        let depth = || bodies[first].shape.guarded_depth().min(bodies[second].shape.guarded_depth());
+        bodies[first].shape.surface().is_some()
+            && (!bodies[first].is_dynamic()
+                || constraint.manifold.points().iter().any(|point| point.separation < -depth()))
+    };
+    let pressed = constraints.iter().filter(|constraint| constraint.is_deep || is_on_mesh(constraint));
     let mut pairs: Vec<[u32; 2]> = pressed.map(|constraint| constraint.bodies).collect();
     pairs.sort_unstable();
     pairs.dedup();

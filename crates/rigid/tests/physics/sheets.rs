@@ -20,9 +20,12 @@ fn sheets_lie_on_a_floor_and_on_each_other_and_sleep() {
             };
             let sheets: Vec<_> = (0..4).map(add).collect();
             rig.run(3.0);
-            for (layer, &sheet) in sheets.iter().enumerate() {
+            let mut top = 0.0;
+            for sheet in sheets {
                 assert!(rig.state(sheet).asleep, "{cells} cells at {tilt}°: {:?}", rig.state(sheet));
-                assert_near(rig.state(sheet).pose.position.y, (2 * layer + 1) as f32 * SKIN, 0.5 * SKIN);
+                let height = rig.state(sheet).pose.position.y;
+                assert_near(height, top + SKIN, 0.5 * SKIN);
+                top = height + SKIN;
             }
         }
     }
@@ -54,9 +57,9 @@ fn a_heavy_blow_does_not_drive_sheets_through_each_other() {
             rig.run(4.0);
             let heights: Vec<f32> = stack.iter().map(|&body| rig.state(body).pose.position.y).collect();
             assert!(heights.is_sorted() && heights[0] > 0.0, "at {speed} m/s: {heights:?}");
-            assert_near(heights[3], 0.15 + 6.0 * SKIN, 4.0 * SKIN);
-            // The cube weighs as much as 54 sheets. After the hardest blow it can go on rocking, as it does on plates.
-            assert!(rig.counts().awake == 0 || speed > 5.0, "at {speed} m/s");
+            // The cube weighs as much as 54 sheets, and may squeeze their skins flat.
+            assert!((0.15..0.15 + 6.0 * SKIN).contains(&heights[3]), "at {speed} m/s: {heights:?}");
+            assert_eq!(rig.counts().awake, 0, "at {speed} m/s");
         }
     }
 }
