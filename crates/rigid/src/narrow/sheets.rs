@@ -4,6 +4,8 @@
 //! that it starts on. Edges and vertices within a flat region are never tested, and one that a neighbour rises past
 //! does not push, so nothing catches on them. Each vertex moves in a straight line over the stretch.
 
+use std::cell::Cell;
+
 use glam::Vec3;
 use kerf_geometry::{Aabb, Pose};
 
@@ -35,6 +37,8 @@ pub struct Touches {
     pub near: Vec<Touch>,
     /// Where an edge of the second mesh starts out through a face of the first: the way out, for the end behind it.
     pub pierced: Vec<Touch>,
+    /// Whether any creases came within reach, also those that do not lead.
+    pub came_near: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -55,13 +59,14 @@ impl SheetQuery<'_> {
     pub fn find(&self, touches: &mut Touches) {
         touches.near.clear();
         touches.pierced.clear();
+        touches.came_near = false;
         let center = self.poses[0].position;
-        Pass { query: *self, is_swapped: false, center }.run(touches);
+        Pass { query: *self, is_swapped: false, center, came_near: Cell::new(false) }.run(touches);
 
         let swapped_from = touches.near.len();
         let (poses, lift) = (self.poses.map(|pose| pose.inverse()), self.poses[0].rotation.inverse() * self.lift);
         let query = SheetQuery { first: self.second, second: self.first, poses, lift, ..*self };
-        Pass { query, is_swapped: true, center: Vec3::ZERO }.run(touches);
+        Pass { query, is_swapped: true, center: Vec3::ZERO, came_near: Cell::new(false) }.run(touches);
         for touch in &mut touches.near[swapped_from..] {
             let normal = self.poses[0].rotation * -touch.normal;
             *touch = Touch { normal, on_first: touch.on_second, on_second: touch.on_first };
@@ -78,7 +83,7 @@ pub fn are_crossed(first: &Surface, second: &Surface, second_in_first: &Pose) ->
     let passes = [(first, second, *second_in_first), (second, first, second_in_first.inverse())];
     passes.into_iter().any(|(first, second, pose)| {
         let query = SheetQuery { first, second, poses: [pose; 2], thickness: 0.0, margin: 0.0, lift: Vec3::ZERO };
-        let pass = Pass { query, is_swapped: false, center: Vec3::ZERO };
+        let pass = Pass { query, is_swapped: false, center: Vec3::ZERO, came_near: Cell::new(false) };
         let (facets, mut found) = (first.facets(), false);
         second.hierarchy.for_each_under(
             |bounds| pass.is_near(bounds),
@@ -109,6 +114,7 @@ struct Pass<'a> {
     is_swapped: bool,
     /// The centre of mass of the mesh that was second before any swap.
     center: Vec3,
+    came_near: Cell<bool>,
 }
 
 /// A vertex of the second mesh.
@@ -162,6 +168,7 @@ impl Pass<'_> {
             first.hierarchy.for_each_overlap(&bounds.expanded(self.reach()), |face| self.faces(face, &moving, touches));
         };
         second.hierarchy.for_each_under(|bounds| self.is_near(bounds), visit);
+        touches.came_near |= self.came_near.get();
     }
 
     /// Tests the creases that the two triangles own.
@@ -237,6 +244,7 @@ impl Pass<'_> {
         let is_over = |time: f32| is_over_within(triangle, face_normal, vertex.at(time), self.slop());
         let (time, _) = times.into_iter().find(|&(time, counts)| counts && is_over(time))?;
 
+        self.came_near.set(true);
         let outward = poses[usize::from(time > 0.5)].rotation.inverse() * -normal;
         second.leads_at(vertex.index, None, outward, VERTEX_RISE).then(|| Touch {
             normal,
@@ -271,6 +279,7 @@ impl Pass<'_> {
             (time, advances) = ((time + gap / closing).min(1.0), advances + 1);
         };
 
+        self.came_near.set(true);
         if !leads(first, fixed, share_along(ends, points[0]), normal) {
             return None;
         }

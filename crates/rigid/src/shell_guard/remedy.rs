@@ -56,8 +56,10 @@ fn part_sheets(shapes: [&Shape; 2], surfaces: [&Surface; 2], flight: &Flight, to
     for _ in 0..=CLEARING_SHIFTS {
         let flight = Flight { travel: flight.travel + first_turn * shift, ..*flight };
         let (end, known) = (flight.at(1.0), needs.len());
+        let mut came_near = false;
         for stretch in flight.stretches(shapes, thickness) {
             SheetQuery { first, second, poses: stretch.poses, thickness, margin: 0.0, lift: flight.lift }.find(touches);
+            came_near |= touches.came_near;
             for touch in &touches.near {
                 let [before, after] = stretch.poses.map(|pose| touch.distance(&pose));
                 let wanted = before.clamp(1.25 * thickness, 2.0 * thickness);
@@ -76,7 +78,7 @@ fn part_sheets(shapes: [&Shape; 2], surfaces: [&Surface; 2], flight: &Flight, to
         }
         if needs.len() == known {
             // The search above passes over edges that do not lead. This makes sure that none of them mattered.
-            if are_crossed(first, second, &end) && !are_crossed(first, second, &flight.pose) {
+            if came_near && are_crossed(first, second, &end) && !are_crossed(first, second, &flight.pose) {
                 return Some(Remedy::Undo);
             }
             return last_clear.map(|_| Remedy::Shift(shift));
