@@ -23,7 +23,7 @@ pub struct MassProperties {
 
 impl MassProperties {
     /// For a shape with no volume.
-    pub(crate) fn massless(center: Vec3) -> Self {
+    pub fn massless(center: Vec3) -> Self {
         Self { volume: 0.0, center, inertia: Mat3::ZERO }
     }
 

@@ -1,6 +1,6 @@
 //! Indexed triangle meshes.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use crate::{Aabb, MassProperties, Source};
 
@@ -23,6 +23,11 @@ impl TriangleMesh {
     #[inline]
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
         self.triangles[triangle].map(|index| self.positions[index as usize])
+    }
+
+    /// The positions of every triangle, in `f64`.
+    pub fn exact_triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        self.triangles.iter().map(|triangle| triangle.map(|index| self.positions[index as usize].as_dvec3()))
     }
 
     /// The mesh with one index for equal positions, and without unused vertices or triangles that repeat an index.

@@ -34,6 +34,11 @@ impl Random {
         low + share * (high - low)
     }
 
+    /// A number spread evenly from 0 to 1, with all the digits of an `f64`, so that ties do not happen.
+    pub fn fraction(&mut self) -> f64 {
+        (self.next_u64() >> 11) as f64 / (1_u64 << 53) as f64
+    }
+
     /// A direction spread evenly over the sphere.
     pub fn unit_vector(&mut self) -> Vec3 {
         loop {

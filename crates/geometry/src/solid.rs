@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::tolerances::LEAST_FILL;
-use crate::{Appearance, Convex, Hull, HullError, MassProperties, Pose, Shell, TriangleMesh};
+use crate::{Appearance, Convex, Hull, HullError, MassProperties, Pose, Shell, TriangleMesh, triangle};
 
 /// One convex piece of a solid.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,6 +71,11 @@ impl Solid {
             appearance,
             shell: None,
         }
+    }
+
+    /// Six times its volume over its area: see [`triangle::girth`].
+    pub fn girth(&self) -> f32 {
+        triangle::girth(self.mass.volume.into(), self.surface.exact_triangles()) as f32
     }
 
     /// A solid that collides as its triangles. Its volume is zero if the mesh is open.

@@ -30,6 +30,9 @@ pub const LEAST_FILL: f32 = 1e-5;
 /// Sides of the mesh of a round shape. A sphere's mesh then has 99.3% of its volume. A multiple of four.
 pub const ROUND_SIDES: usize = 48;
 
+/// A share of a polygon's size. A flatter ear is a sliver along a straight side, and is clipped only if no other is left.
+pub const LEAST_EAR_HEIGHT: f64 = 1e-6;
+
 /// The most hulls in a decomposition. It bounds the time to make them, and to collide two such bodies.
 pub const MAX_HULLS: usize = 256;
 

@@ -9,10 +9,11 @@ use glam::DVec3;
 
 use super::envelope::Envelope;
 use super::samples::spread;
-use super::tree::{Tree, distance_squared};
+use super::tree::Tree;
 use crate::TriangleMesh;
 use crate::hull::flatness;
 use crate::tolerances::{AIR_PROBES, HULL_REACH, MAX_REACH_PROBES, ON_CUT, REACH_SLACK};
+use crate::triangle::distance_squared;
 
 pub struct Body {
     pub tree: Tree,

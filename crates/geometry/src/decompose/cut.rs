@@ -9,10 +9,11 @@
 use glam::DVec3;
 
 use super::body::Body;
-use super::cell::HalfSpace;
 use super::piece::Piece;
-use super::samples::{Sample, area_vector};
+use super::samples::Sample;
+use crate::HalfSpace;
 use crate::tolerances::{CUT_FACES, CUT_OFFSETS, CUT_VALLEYS, CUT_VERTICES, FACE_CUT_BONUS, PARALLEL_COSINE};
+use crate::triangle::area_vector;
 
 /// `None` if no plane makes the piece less concave.
 pub fn best_plane(piece: &Piece, body: &Body) -> Option<HalfSpace> {

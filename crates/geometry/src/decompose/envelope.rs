@@ -2,10 +2,9 @@
 
 use glam::{DVec3, Vec3};
 
-use super::cell::HalfSpace;
-use crate::Aabb;
 use crate::hull::ExactHull;
 use crate::tolerances::ENVELOPE_VERTICES;
+use crate::{Aabb, HalfSpace};
 
 pub struct Envelope {
     hull: ExactHull,

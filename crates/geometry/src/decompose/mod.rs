@@ -10,7 +10,6 @@
 //! wherever it has got to, still covering the mesh.
 
 mod body;
-mod cell;
 mod cut;
 mod envelope;
 mod merge;

@@ -7,11 +7,10 @@
 use glam::{DVec3, Vec3};
 
 use super::body::Body;
-use super::cell::{Cell, HalfSpace};
 use super::envelope::Envelope;
 use super::samples::{Sample, spread};
-use crate::TriangleMesh;
 use crate::tolerances::CUT_SAMPLES;
+use crate::{HalfSpace, Polyhedron, TriangleMesh};
 
 pub struct Piece {
     pub surface: Surface,
@@ -21,10 +20,10 @@ pub struct Piece {
     pub reach: f64,
     /// The integral over the surface of how far the piece rises above the tangent plane. Zero if it is convex.
     pub concavity: f64,
-    cell: Cell,
+    cell: Polyhedron,
     /// The cell without the band round each cut in which points count as on it. Its corners are clearly in the solid
     /// or out of it, even where a cut follows a face.
-    core: Cell,
+    core: Polyhedron,
 }
 
 #[derive(Default)]
@@ -38,11 +37,11 @@ impl Piece {
     pub fn whole(mesh: &TriangleMesh, body: &Body) -> Option<Self> {
         let points = mesh.positions.iter().map(|position| position.as_dvec3()).collect();
         let (bounds, margin) = (mesh.bounds(), 0.1 * body.size);
-        let cell = || Cell::cuboid(bounds.min.as_dvec3() - margin, bounds.max.as_dvec3() + margin);
+        let cell = || Polyhedron::cuboid(bounds.min.as_dvec3() - margin, bounds.max.as_dvec3() + margin);
         Self::new(Surface { points, triangles: mesh.triangles.clone() }, cell(), cell(), body)
     }
 
-    fn new(surface: Surface, cell: Cell, core: Cell, body: &Body) -> Option<Self> {
+    fn new(surface: Surface, cell: Polyhedron, core: Polyhedron, body: &Body) -> Option<Self> {
         let is_solid = |corner: &&DVec3| {
             let away = |inner: &&DVec3| inner.distance_squared(**corner);
             core.corners.iter().min_by(|a, b| away(a).total_cmp(&away(b))).is_some_and(|&at| body.tree.contains(at))

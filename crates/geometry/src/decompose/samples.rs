@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use crate::Random;
+use crate::triangle::area_vector;
 
 /// A point of a surface, and the area that it stands for.
 #[derive(Clone, Copy)]
@@ -30,9 +31,4 @@ pub fn spread(points: &[DVec3], triangles: &[[u32; 3]], count: usize) -> Vec<Sam
         }
     }
     samples
-}
-
-/// A triangle's normal times its area.
-pub fn area_vector([a, b, c]: [DVec3; 3]) -> DVec3 {
-    0.5 * (b - a).cross(c - a)
 }

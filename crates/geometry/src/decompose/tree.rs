@@ -1,13 +1,11 @@
 //! Boxes over a closed mesh's triangles, split at the median, to tell how far a point is from it and on which side.
 
-use glam::{DVec3, DVec4, Vec3};
+use glam::{DVec3, Vec3};
 
+use crate::triangle::{ODD_RAY, distance_squared, exit_count};
 use crate::{Aabb, TriangleMesh};
 
 const LEAF_TRIANGLES: usize = 4;
-
-/// No modelled edge or face lines up with this, so a ray along it meets triangles in their interiors.
-const RAY: DVec3 = DVec3::new(0.291_547_594_742_265, 0.834_865_259_787_470, 0.466_904_701_196_471);
 
 pub struct Tree {
     triangles: Vec<[Vec3; 3]>,
@@ -96,20 +94,14 @@ impl Tree {
     /// How much more often the ray from `point` leaves the solid than enters it.
     fn exits(&self, node: Node, point: DVec3) -> i32 {
         let Aabb { min, max } = self.boxes[node.index];
-        let [near, far] = [min, max].map(|corner| (corner.as_dvec3() - point) * RAY.recip());
+        let [near, far] = [min, max].map(|corner| (corner.as_dvec3() - point) * ODD_RAY.recip());
         if near.max_element().max(0.0) > far.min_element() {
             return 0;
         }
         if let Some([low, high]) = node.children() {
             return self.exits(low, point) + self.exits(high, point);
         }
-        let crossing = |triangle: usize| {
-            let [a, b, c] = self.corners(triangle);
-            let (a, b, c) = (a - point, b - point, c - point);
-            let sides = DVec4::new(a.cross(b).dot(RAY), b.cross(c).dot(RAY), c.cross(a).dot(RAY), a.cross(b).dot(c));
-            i32::from(sides.min_element() > 0.0) - i32::from(sides.max_element() < 0.0)
-        };
-        (node.start..node.end).map(crossing).sum()
+        (node.start..node.end).map(|triangle| exit_count(point, self.corners(triangle))).sum()
     }
 
     #[inline]
@@ -117,22 +109,4 @@ impl Tree {
         let [a, b, c] = self.triangles[triangle];
         [a.as_dvec3(), b.as_dvec3(), c.as_dvec3()]
     }
-}
-
-/// From a point to a triangle, which may have no area.
-#[inline]
-pub fn distance_squared(point: DVec3, [a, b, c]: [DVec3; 3]) -> f64 {
-    let (normal, mut least) = ((b - a).cross(c - a), f64::INFINITY);
-    let mut try_side = |from: DVec3, to: DVec3| {
-        let (side, offset) = (to - from, point - from);
-        if side.cross(offset).dot(normal) <= 0.0 {
-            let along = (offset.dot(side) / side.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-            least = least.min(offset.distance_squared(along * side));
-        }
-    };
-    try_side(a, b);
-    try_side(b, c);
-    try_side(c, a);
-    let height = normal.dot(point - a);
-    if least.is_finite() { least } else { height * height / normal.length_squared() }
 }

@@ -9,11 +9,10 @@ use std::collections::BinaryHeap;
 use glam::{DVec3, Vec3};
 
 use super::body::Body;
-use super::cell::{Cell, HalfSpace};
 use super::envelope::Envelope;
-use super::samples::area_vector;
-use crate::Hull;
 use crate::tolerances::{BROAD_FACE, EXACT_VERTICES, PARALLEL_COSINE, WRAP_EXCESS, WRAP_FACES, WRAP_REACH};
+use crate::triangle::area_vector;
+use crate::{HalfSpace, Hull, Polyhedron};
 
 /// For a convex part, which is kept exactly if a hull can hold it, and otherwise as closely as one can.
 pub fn alone(envelope: &Envelope, body: &Body) -> Option<Hull> {
@@ -35,7 +34,7 @@ fn wrapped(envelope: &Envelope, allowed_reach: f64, allowed_excess: f64) -> Opti
     let sides = envelope.sides.iter().copied().chain(envelope.bevels());
     let sides: Vec<HalfSpace> = sides.map(|side| side.shrunk(-furthest(&side, &points))).collect();
 
-    let mut cell = Cell::cuboid(envelope.bounds.min.as_dvec3(), envelope.bounds.max.as_dvec3());
+    let mut cell = Polyhedron::cuboid(envelope.bounds.min.as_dvec3(), envelope.bounds.max.as_dvec3());
     let noise = crate::hull::flatness(envelope.vertices());
     for side in broad_faces(envelope) {
         if furthest(&sides[side], &cell.corners) > noise {

@@ -7,6 +7,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use glam::{DVec3, Vec3};
 
@@ -29,7 +30,12 @@ impl ExactHull {
 
     /// The hull after adding at most `limit` points, and the points that are still outside it.
     pub fn capped(points: &[Vec3], limit: usize) -> Option<(Self, Vec<Vec3>)> {
-        let mut builder = Builder::from_tetrahedron(points)?;
+        Self::within(points, limit, 0.0)
+    }
+
+    /// The same, but a point counts as inside unless it is more than `slack` above a triangle.
+    pub fn within(points: &[Vec3], limit: usize, slack: f64) -> Option<(Self, Vec<Vec3>)> {
+        let mut builder = Builder::from_tetrahedron(points, slack)?;
         let mut added = 4;
         while added < limit
             && let Some((_, Reverse(triangle), point)) = builder.queue.pop()
@@ -56,24 +62,32 @@ impl ExactHull {
 struct Triangle {
     corners: [usize; 3],
     neighbors: [usize; 3],
-    /// Points strictly above it that wait on no other triangle.
-    waiting: Vec<usize>,
+    /// Where [`Builder::waiting`] has the points strictly above it that wait on no other triangle.
+    waiting: Range<usize>,
     removed: bool,
 }
 
 struct Builder<'a> {
     points: &'a [Vec3],
+    slack: f64,
     triangles: Vec<Triangle>,
+    waiting: Vec<usize>,
+    /// Scratch: points with no triangle to wait on, and the sides of a hole as (from, to, the triangle beyond).
+    orphans: Vec<usize>,
+    outline: Vec<(usize, usize, usize)>,
     /// For each triangle with points waiting: the bits of the greatest height, the triangle, and that point.
     queue: BinaryHeap<(u64, Reverse<usize>, usize)>,
 }
 
 impl<'a> Builder<'a> {
-    fn from_tetrahedron(points: &'a [Vec3]) -> Option<Self> {
+    fn from_tetrahedron(points: &'a [Vec3], slack: f64) -> Option<Self> {
         if points.len() < 4 {
             return None;
         }
-        let mut builder = Self { points, triangles: Vec::new(), queue: BinaryHeap::new() };
+        let (triangles, waiting) = (Vec::with_capacity(128), Vec::with_capacity(4 * points.len()));
+        let (orphans, outline, queue) =
+            ((0..points.len()).collect(), Vec::with_capacity(16), BinaryHeap::with_capacity(64));
+        let mut builder = Self { points, slack, triangles, waiting, orphans, outline, queue };
         let [a, mut b, mut c, d] = spanning_points(points);
         if builder.is_above([a, b, c], d) {
             (b, c) = (c, b);
@@ -84,12 +98,12 @@ impl<'a> Builder<'a> {
         builder.push([b, a, d], [0, 3, 2]);
         builder.push([c, b, d], [0, 1, 3]);
         builder.push([a, c, d], [0, 2, 1]);
-        builder.share_out((0..points.len()).collect(), 0);
+        builder.share_out(0);
         Some(builder)
     }
 
     fn push(&mut self, corners: [usize; 3], neighbors: [usize; 3]) {
-        self.triangles.push(Triangle { corners, neighbors, waiting: Vec::new(), removed: false });
+        self.triangles.push(Triangle { corners, neighbors, waiting: 0..0, removed: false });
     }
 
     fn is_above(&self, corners: [usize; 3], point: usize) -> bool {
@@ -100,30 +114,41 @@ impl<'a> Builder<'a> {
         robust::orient3d(at(corners[0]), at(corners[1]), at(corners[2]), at(point)) < 0.0
     }
 
-    /// Puts each point on a triangle from `first` on that it is above. The rest are inside for good.
-    fn share_out(&mut self, mut points: Vec<usize>, first: usize) {
+    /// Puts each orphan on a triangle from `first` on that it is above. The rest are inside for good.
+    fn share_out(&mut self, first: usize) {
+        let mut orphans = std::mem::take(&mut self.orphans);
+        let mut waiting = std::mem::take(&mut self.waiting);
         for triangle in first..self.triangles.len() {
-            let corners = self.triangles[triangle].corners;
-            let waiting: Vec<usize> = points.extract_if(.., |point| self.is_above(corners, *point)).collect();
-            let [a, b, c] = corners.map(|corner| self.points[corner].as_dvec3());
-            let normal = (b - a).cross(c - a).normalize_or_zero();
-            // Numbers that are not negative are ordered as their bits are.
-            let height = |point: usize| normal.dot(self.points[point].as_dvec3() - a).abs().to_bits();
-            if let Some((height, Reverse(point))) = waiting.iter().map(|&point| (height(point), Reverse(point))).max() {
-                self.queue.push((height, Reverse(triangle), point));
+            if orphans.is_empty() {
+                break;
             }
-            self.triangles[triangle].waiting = waiting;
+            let corners = self.triangles[triangle].corners;
+            let [a, b, c] = corners.map(|corner| self.points[corner].as_dvec3());
+            let (normal, start, mut farthest) = ((b - a).cross(c - a).normalize_or_zero(), waiting.len(), None);
+            orphans.retain(|&point| {
+                let height = normal.dot(self.points[point].as_dvec3() - a);
+                let is_above = (self.slack == 0.0 || height > self.slack) && self.is_above(corners, point);
+                if is_above {
+                    waiting.push(point);
+                    // Numbers that are not negative are ordered as their bits are.
+                    farthest = farthest.max(Some((height.abs().to_bits(), Reverse(point))));
+                }
+                !is_above
+            });
+            self.queue.extend(farthest.map(|(height, Reverse(point))| (height, Reverse(triangle), point)));
+            self.triangles[triangle].waiting = start..waiting.len();
         }
+        orphans.clear();
+        (self.orphans, self.waiting) = (orphans, waiting);
     }
 
     fn add(&mut self, point: usize, seen: usize) {
-        let mut orphans = Vec::new();
-        // The sides of the hole, as (from, to, the triangle beyond).
-        let mut outline = Vec::new();
-        let mut pending = vec![seen];
+        let (mut outline, mut pending) = (std::mem::take(&mut self.outline), Vec::with_capacity(16));
+        outline.clear();
+        pending.push(seen);
         self.triangles[seen].removed = true;
         while let Some(triangle) = pending.pop() {
-            orphans.extend(std::mem::take(&mut self.triangles[triangle].waiting));
+            self.orphans.extend(&self.waiting[self.triangles[triangle].waiting.clone()]);
             let Triangle { corners, neighbors, .. } = self.triangles[triangle];
             for (side, neighbor) in neighbors.into_iter().enumerate() {
                 if self.triangles[neighbor].removed {
@@ -151,21 +176,37 @@ impl<'a> Builder<'a> {
             self.triangles[triangle].neighbors[1] = next;
             self.triangles[next].neighbors[2] = triangle;
         }
-        self.share_out(orphans, first);
+        self.outline = outline;
+        self.share_out(first);
     }
 
     fn finish(self) -> (ExactHull, Vec<Vec3>) {
-        let kept: Vec<usize> = (0..self.triangles.len()).filter(|&index| !self.triangles[index].removed).collect();
-        let triangles = || kept.iter().map(|&index| &self.triangles[index]);
-        let mut used: Vec<usize> = triangles().flat_map(|triangle| triangle.corners).collect();
-        used.sort_unstable();
-        used.dedup();
-        let rank = |sorted: &[usize], index: usize| sorted.partition_point(|&other| other < index);
+        let triangles = || self.triangles.iter().filter(|triangle| !triangle.removed);
+        let mut is_used = vec![false; self.points.len()];
+        triangles().flat_map(|triangle| triangle.corners).for_each(|point| is_used[point] = true);
+        let vertex_of = ranks(is_used.iter().copied());
+        let triangle_of = ranks(self.triangles.iter().map(|triangle| !triangle.removed));
         let hull = ExactHull {
-            vertices: used.iter().map(|&index| self.points[index]).collect(),
-            triangles: triangles().map(|triangle| triangle.corners.map(|index| rank(&used, index))).collect(),
-            neighbors: triangles().map(|triangle| triangle.neighbors.map(|index| rank(&kept, index))).collect(),
+            vertices: self
+                .points
+                .iter()
+                .zip(is_used)
+                .filter_map(|(&point, is_used)| is_used.then_some(point))
+                .collect(),
+            triangles: triangles().map(|triangle| triangle.corners.map(|point| vertex_of[point])).collect(),
+            neighbors: triangles().map(|triangle| triangle.neighbors.map(|other| triangle_of[other])).collect(),
         };
-        (hull, triangles().flat_map(|triangle| &triangle.waiting).map(|&index| self.points[index]).collect())
+        let left_out = triangles().flat_map(|triangle| &self.waiting[triangle.waiting.clone()]);
+        (hull, left_out.map(|&point| self.points[point]).collect())
     }
+}
+
+/// For each item, how many before it are kept.
+fn ranks(is_kept: impl Iterator<Item = bool>) -> Vec<usize> {
+    let mut count = 0;
+    let rank = |is_kept: bool| {
+        count += usize::from(is_kept);
+        count - usize::from(is_kept)
+    };
+    is_kept.map(rank).collect()
 }

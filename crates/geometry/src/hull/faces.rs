@@ -61,13 +61,16 @@ impl Face {
         let shared = hull.triangles[triangle].iter().position(|&corner| corner == self.corners[side]);
         let shared = shared.expect("neighbours share a side");
         let apex = (shared + 1) % 3;
-        if self.corners.contains(&hull.triangles[triangle][apex]) {
+        // Most neighbours are plainly out of the plane.
+        let [base, top] = [shared, apex].map(|corner| hull.vertices[hull.triangles[triangle][corner]].as_dvec3());
+        let normal = (self.area + added).normalize();
+        if normal.dot(top - base).abs() > 2.0 * tolerance || self.corners.contains(&hull.triangles[triangle][apex]) {
             return false;
         }
 
         self.corners.insert(side + 1, hull.triangles[triangle][apex]);
         let points: Vec<DVec3> = self.corners.iter().map(|&corner| hull.vertices[corner].as_dvec3()).collect();
-        if !is_flat_and_convex(&points, (self.area + added).normalize(), tolerance) {
+        if !is_flat_and_convex(&points, normal, tolerance) {
             self.corners.remove(side + 1);
             return false;
         }

@@ -78,6 +78,20 @@ impl Hull {
     /// The convex hull. Points flatter than [`MIN_THICKNESS`](Self::MIN_THICKNESS) give a slab that thick. A hull
     /// past [`MAX_EDGES`](Self::MAX_EDGES) loses the vertices that add least volume.
     pub fn from_points(points: &[Vec3]) -> Result<Self, HullError> {
+        let (mut hull, left_out) = Self::from_farthest(points, MAX_EXACT_VERTICES, 0.0)?;
+        let (reach, planes) = (hull.tolerance(), &hull.planes);
+        hull.reduced |= left_out.iter().any(|&point| planes.iter().any(|plane| plane.distance(point) > reach));
+        Ok(hull)
+    }
+
+    /// A simple hull inside the convex hull. It takes the farthest point again and again, until it has `max_vertices`
+    /// or none is more than `slack` metres outside.
+    pub fn inscribed(points: &[Vec3], max_vertices: usize, slack: f32) -> Result<Self, HullError> {
+        Self::from_farthest(points, max_vertices, slack.into()).map(|(hull, _)| hull)
+    }
+
+    /// Also returns the points that were never taken.
+    fn from_farthest(points: &[Vec3], max_vertices: usize, slack: f64) -> Result<(Self, Vec<Vec3>), HullError> {
         if let Some(index) = points.iter().position(|point| !point.is_finite()) {
             return Err(HullError::NotFinite(index));
         }
@@ -87,7 +101,7 @@ impl Hull {
         let tolerance = extent::flatness(points);
         let slab = extent::slab_if_flat(points, tolerance)?;
         let points = slab.as_deref().unwrap_or(points);
-        let (exact, left_out) = ExactHull::capped(points, MAX_EXACT_VERTICES).ok_or(HullError::Collinear)?;
+        let (exact, left_out) = ExactHull::within(points, max_vertices, slack).ok_or(HullError::Collinear)?;
 
         let mut exact = simplify::without_noise(exact, tolerance);
         let mut loops = faces::merge_triangles(&exact, tolerance);
@@ -98,12 +112,7 @@ impl Hull {
             reduced = true;
         }
 
-        let mut hull = Self::from_loops(exact.vertices, &loops);
-        let (reach, planes) = (hull.tolerance(), &hull.planes);
-        hull.reduced =
-            reduced || left_out.iter().any(|&point| planes.iter().any(|plane| plane.distance(point) > reach));
-        hull.thickened = slab.is_some();
-        Ok(hull)
+        Ok((Self { reduced, thickened: slab.is_some(), ..Self::from_loops(exact.vertices, &loops) }, left_out))
     }
 
     /// A box of this full size, centred on the origin. Its faces are +X, −X, +Y, −Y, +Z and −Z.
@@ -203,6 +212,20 @@ impl Hull {
             .map(|face| self.face(face))
             .flat_map(|corners| corners[1..].windows(2).map(|pair| [corners[0], pair[0], pair[1]].map(u32::from)));
         TriangleMesh { positions: self.vertices.clone(), triangles: fans.collect() }
+    }
+
+    /// Its volume and its centre, which are much quicker to find than its inertia.
+    pub fn volume_and_center(&self) -> (f64, Vec3) {
+        let from_first = |corner: u8| self.vertices[usize::from(corner)].as_dvec3() - self.vertices[0].as_dvec3();
+        let (mut volume, mut moment) = (0.0, DVec3::ZERO);
+        for corners in (0..self.planes.len()).map(|face| self.face(face)) {
+            for pair in corners[1..].windows(2) {
+                let [a, b, c] = [corners[0], pair[0], pair[1]].map(from_first);
+                let share = a.dot(b.cross(c)) / 6.0;
+                (volume, moment) = (volume + share, moment + (a + b + c) * (share / 4.0));
+            }
+        }
+        (volume, (self.vertices[0].as_dvec3() + moment / volume).as_vec3())
     }
 
     /// At density 1.

@@ -10,8 +10,12 @@ use super::exact::ExactHull;
 /// The hull without the vertices that are within `tolerance` of the hull of the others.
 pub fn without_noise(mut hull: ExactHull, tolerance: f64) -> ExactHull {
     loop {
+        let doubtful = doubtful_vertices(&hull, tolerance);
+        if doubtful.is_empty() {
+            return hull;
+        }
         let rings = rings(&hull);
-        let mut heights = prices(&hull, &rings, distance_to_hull);
+        let mut heights = prices(&hull, &rings, doubtful, distance_to_hull);
         heights.retain(|&(height, _)| height <= tolerance);
         if heights.is_empty() {
             return hull;
@@ -23,12 +27,29 @@ pub fn without_noise(mut hull: ExactHull, tolerance: f64) -> ExactHull {
     }
 }
 
+/// Those that do not plainly stand out of all their neighbours by more than `tolerance`, along their mean normal.
+fn doubtful_vertices(hull: &ExactHull, tolerance: f64) -> Vec<usize> {
+    let at = |vertex: usize| hull.vertices[vertex].as_dvec3();
+    let mut outwards = vec![DVec3::ZERO; hull.vertices.len()];
+    for (triangle, corners) in hull.triangles.iter().enumerate() {
+        let normal = hull.area_vector(triangle).normalize_or_zero();
+        corners.iter().for_each(|&vertex| outwards[vertex] += normal);
+    }
+    let mut is_doubtful = vec![false; outwards.len()];
+    for (vertex, neighbor) in hull.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]) {
+        let (rise, length_squared) =
+            (outwards[vertex].dot(at(vertex) - at(neighbor)), outwards[vertex].length_squared());
+        is_doubtful[vertex] |= rise <= 0.0 || rise * rise <= tolerance * tolerance * length_squared;
+    }
+    (0..is_doubtful.len()).filter(|&vertex| is_doubtful[vertex]).collect()
+}
+
 /// One round towards a hull with `excess` fewer edges. It takes at least one vertex.
 pub fn with_fewer_edges(hull: &ExactHull, excess: usize) -> Option<ExactHull> {
     // A vertex takes about three edges with it. Going a sixth of the way keeps the prices fresh.
     let count = (excess / 18).max(1);
     let rings = rings(hull);
-    without_cheapest(hull, &rings, prices(hull, &rings, volume_added), count)
+    without_cheapest(hull, &rings, prices(hull, &rings, (0..rings.len()).collect(), volume_added), count)
 }
 
 /// The neighbours of each vertex, in order round it.
@@ -48,12 +69,17 @@ fn rings(hull: &ExactHull) -> Vec<Vec<usize>> {
     rings
 }
 
-fn prices(hull: &ExactHull, rings: &[Vec<usize>], price: fn(Vec3, &[Vec3]) -> f64) -> Vec<(f64, usize)> {
-    let priced = |(vertex, ring): (usize, &Vec<usize>)| {
-        let ring: Vec<Vec3> = ring.iter().map(|&neighbor| hull.vertices[neighbor]).collect();
+fn prices(
+    hull: &ExactHull,
+    rings: &[Vec<usize>],
+    vertices: Vec<usize>,
+    price: fn(Vec3, &[Vec3]) -> f64,
+) -> Vec<(f64, usize)> {
+    let priced = |vertex: usize| {
+        let ring: Vec<Vec3> = rings[vertex].iter().map(|&neighbor| hull.vertices[neighbor]).collect();
         (price(hull.vertices[vertex], &ring), vertex)
     };
-    rings.iter().enumerate().map(priced).collect()
+    vertices.into_iter().map(priced).collect()
 }
 
 /// Drops those of the `count` cheapest that have no neighbour dropped before them. `None` if the rest are flat.

@@ -65,12 +65,12 @@ pub struct Polytope {
 
 impl Polytope {
     pub fn new(hull: Hull) -> Self {
-        let center = hull.mass_properties().center;
+        let (_, center) = hull.volume_and_center();
         let (points, planes) = (hull.vertices(), hull.planes());
         let inner_radius = planes.iter().map(|plane| -plane.distance(center)).fold(f32::MAX, f32::min).max(0.0);
 
-        let mut arcs = Vec::new();
-        let mut edges = Vec::new();
+        let mut arcs = Vec::with_capacity(hull.edges().len());
+        let mut edges = Vec::with_capacity(hull.edges().len());
         for edge in hull.edges() {
             let [tail, head] = edge.vertices.map(|vertex| points[usize::from(vertex)]);
             let [first, second] = edge.faces.map(|face| planes[usize::from(face)].normal);

@@ -16,8 +16,9 @@ pub struct Table<const N: usize> {
 
 impl<const N: usize> Table<N> {
     pub fn new(padding: [f32; N], records: impl IntoIterator<Item = [f32; N]>) -> Self {
-        let mut table = Self { blocks: Vec::new(), len: 0, padding };
-        records.into_iter().for_each(|record| table.push(record));
+        let records = records.into_iter();
+        let mut table = Self { blocks: Vec::with_capacity(records.size_hint().0.div_ceil(MAX_WIDTH)), len: 0, padding };
+        records.for_each(|record| table.push(record));
         table.blocks.shrink_to_fit();
         table
     }
