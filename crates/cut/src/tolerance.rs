@@ -1,0 +1,57 @@
+//! Every tolerance and limit of this crate. A shape's girth is six times its volume over its area: the side of a cube,
+//! the diameter of a ball, and three times the thickness of a plate.
+
+/// Tries at one fracture. A try fails if a cell's corner falls within rounding of the surface, which is less than one
+/// in a million, or if too few cells meet the solid.
+pub const ATTEMPTS: usize = 6;
+
+/// Of the mean volume of a fracture's loose pieces: a smaller piece is a sliver.
+pub const SLIVER_VOLUME: f64 = 0.002;
+
+/// Of the parent's girth, or of the mean piece's size if that is less: a piece with less girth is a sliver.
+pub const SLIVER_GIRTH: f64 = 0.04;
+
+/// Of the parent's volume: the most that slivers may turn to dust in one fracture. The larger ones are kept.
+pub const DUST_SHARE: f64 = 0.001;
+
+/// The most vertices of a piece's hull. It then holds over nine tenths of a ball, and all of most shards.
+pub const HULL_VERTICES: usize = 32;
+
+/// Of a piece's girth: bumps lower than this are left out of its hull.
+pub const HULL_SLACK: f64 = 0.004;
+
+/// A shard's own hull is smaller than the shard by this share. Rigid shards with no play between them lock like an arch.
+pub const HULL_PLAY: f64 = 0.01;
+
+/// A piece collides as one hull if that adds no more than this share to its volume, or to that of its inherited hulls.
+pub const CONVEX_EXCESS: f64 = 0.15;
+
+/// Of a piece's girth: an inherited hull that is left with less is dropped. Its neighbours cover for it.
+pub const LEAST_PART_GIRTH: f64 = 0.08;
+
+/// Of a solid's diagonal: parts that are this near each other are stuck together, as those of a compound are.
+pub const TOUCHING: f64 = 1e-4;
+
+/// Points that are drawn evenly in the solid for each cell. The cells' sites are chosen among them.
+pub const SAMPLES_PER_SITE: usize = 12;
+
+/// Each site is the best spaced of this many. One gives slivers, and many give a honeycomb.
+pub const SITE_CANDIDATES: usize = 3;
+
+/// Of the reach of a blow: the distance within which shards are about the same size. They grow beyond it.
+pub const CORE_SHARE: f64 = 0.15;
+
+/// How much longer splinters are along the grain than across it.
+pub const SPLINTER_LENGTH: f64 = 6.0;
+
+/// Of the reach of a blow: it goes right through a wall that is thinner.
+pub const THROUGH_DEPTH: f64 = 0.9;
+
+/// The slope of the cone that the sites of such a hole lie on. Each shard can then slide out past those round it.
+pub const HOLE_CONE: f64 = 0.15;
+
+/// The share of their depth in the wall that those sites keep, so that cracks are not all square to it.
+pub const HOLE_ROUGHNESS: f64 = 0.05;
+
+/// Of the distance to a solid's farthest point: a blow that reaches further breaks all of it.
+pub const WHOLE_REACH: f64 = 0.7;
