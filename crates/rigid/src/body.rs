@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use kerf_geometry::{Aabb, Pose};
 
+use crate::rubble::Rubble;
 use crate::shape::Shape;
 use crate::slots::Handle;
 use crate::tolerance::FINITE_LIMIT;
@@ -50,13 +51,29 @@ pub struct BodyDefinition {
     pub friction: f32,
     /// A pair has the greater of its two coefficients.
     pub restitution: f32,
+    /// The stress that it bears, in Pa: see [`World::take_overloads`](crate::World). Infinite if it cannot break.
+    pub strength: f32,
+    /// Whether it is a shard, which is rough and is helped to come to rest.
+    pub is_rubble: bool,
 }
 
 impl BodyDefinition {
-    /// A still body with the density of water, a friction of 0.6 and no bounce.
+    /// A still, unbreakable body with the density of water, a friction of 0.6 and no bounce.
     pub fn new(shape: Arc<Shape>, mobility: Mobility, pose: Pose) -> Self {
         let (velocity, angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
-        Self { shape, mobility, pose, velocity, angular_velocity, density: 1000.0, friction: 0.6, restitution: 0.0 }
+        let (density, friction, restitution, strength) = (1000.0, 0.6, 0.0, f32::INFINITY);
+        Self {
+            shape,
+            mobility,
+            pose,
+            velocity,
+            angular_velocity,
+            density,
+            friction,
+            restitution,
+            strength,
+            is_rubble: false,
+        }
     }
 }
 
@@ -104,6 +121,8 @@ pub struct Body {
     pub density: f32,
     pub root_friction: f32,
     pub restitution: f32,
+    pub strength: f32,
+    pub rubble: Option<Box<Rubble>>,
     /// Before the last step.
     pub previous_pose: Pose,
     /// Where it has stayed near, and for how many seconds.
@@ -113,8 +132,9 @@ pub struct Body {
 
 impl Body {
     pub fn new(definition: BodyDefinition) -> Self {
-        let BodyDefinition { shape, mobility, pose, velocity, angular_velocity, density, friction, restitution } =
-            definition;
+        let BodyDefinition {
+            shape, mobility, pose, velocity, angular_velocity, density, friction, restitution, ..
+        } = definition;
         let is_dynamic = mobility == Mobility::Dynamic && (!shape.pieces().is_empty() || shape.is_shell());
         let density = shape.mass_per_area.unwrap_or(density);
         let moves = is_dynamic || mobility == Mobility::Kinematic;
@@ -129,6 +149,8 @@ impl Body {
             density,
             root_friction: friction.max(0.0).sqrt(),
             restitution,
+            strength: if shape.pieces().is_empty() { f32::INFINITY } else { definition.strength },
+            rubble: (is_dynamic && definition.is_rubble).then(|| Box::new(Rubble::new(pose))),
             previous_pose: pose,
             rest_pose: pose,
             rest_time: 0.0,
@@ -142,7 +164,14 @@ impl Body {
 
     /// Gives a dynamic body its own moments of inertia, or `least` where that is more.
     pub fn set_least_moment(&mut self, least: f32) {
-        self.root_inverse_moments = (self.shape.moments * self.density).map(|moment| 1.0 / moment.max(least).sqrt());
+        let density = self.density * self.rubble.as_ref().map_or(1.0, |rubble| rubble.heft);
+        self.root_inverse_moments = (self.shape.moments * density).map(|moment| 1.0 / moment.max(least).sqrt());
+    }
+
+    /// Starts its time at rest again.
+    pub fn stir(&mut self) {
+        (self.previous_pose, self.rest_time) = (self.pose, 0.0);
+        self.rubble.iter_mut().for_each(|rubble| rubble.stir());
     }
 
     /// Of the solid's own origin.
@@ -185,6 +214,16 @@ impl Body {
     /// How far turning can move its surface outwards in `dt`.
     pub fn swing(&self, dt: f32) -> f32 {
         self.shape.swing * (self.angular_velocity.length() * dt).min(1.0)
+    }
+
+    pub fn velocity_at(&self, point: Vec3) -> Vec3 {
+        self.velocity + self.angular_velocity.cross(point - self.pose.position)
+    }
+
+    /// The speed along `direction` that a unit impulse along it gives `point`.
+    pub fn inverse_mass_at(&self, point: Vec3, direction: Vec3) -> f32 {
+        let torque = self.pose.rotation.inverse() * (point - self.pose.position).cross(direction);
+        if self.is_dynamic() { self.inverse_mass + (torque * self.root_inverse_moments).length_squared() } else { 0.0 }
     }
 
     pub fn apply_impulse(&mut self, impulse: Vec3, point: Vec3) {

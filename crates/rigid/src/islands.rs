@@ -30,7 +30,8 @@ impl World {
         let Island { bodies, pairs } = self.islands.remove(island).unwrap_or_default();
         for &index in &bodies {
             let body = &mut self.bodies[index];
-            (body.activity, body.previous_pose, body.rest_time) = (Activity::Awake, body.pose, 0.0);
+            body.activity = Activity::Awake;
+            body.stir();
             self.broad.forget_pairs(index);
         }
         self.awake.extend(bodies);
@@ -62,9 +63,8 @@ impl World {
         let time_to_start =
             |body: &Body| if gravity > 0.0 { SLEEP_FALLS * (body.shape.radius / gravity).sqrt() } else { 0.0 };
         let is_rested = |body: &Body| {
-            body.is_simulated()
-                && body.rest_time >= SLEEP_TIME[0]
-                && body.rest_time >= time_to_start(body).min(SLEEP_TIME[1])
+            let is_still = body.rest_time >= SLEEP_TIME[0] && body.rest_time >= time_to_start(body).min(SLEEP_TIME[1]);
+            body.is_simulated() && (is_still || body.rubble.as_ref().is_some_and(|rubble| rubble.has_settled()))
         };
         if !self.awake.iter().any(|&index| is_rested(&self.bodies[index])) {
             return;

@@ -66,6 +66,8 @@ pub struct JointDefinition {
 /// A joint as it is now, in world space.
 #[derive(Clone, Copy, Debug)]
 pub struct JointState {
+    /// The body that is held, or the piece of it that has the joint now.
+    pub body: BodyId,
     /// What it allows.
     pub kind: JointKind,
     /// Where it is fixed to the body and to the base.
@@ -115,7 +117,8 @@ impl Joint {
     pub fn state(&self, bodies: &Slots<Body>) -> JointState {
         let on_base = base_pose(self.base, bodies) * self.base_frame;
         let on_body = bodies[self.body].pose.transform_point(self.body_frame.position);
-        JointState { kind: self.kind, points: [on_body, on_base.position], axis: on_base.rotation * Vec3::X }
+        let body = BodyId(bodies.handle(self.body));
+        JointState { body, kind: self.kind, points: [on_body, on_base.position], axis: on_base.rotation * Vec3::X }
     }
 
     pub fn move_base_point(&mut self, point: Vec3, bodies: &Slots<Body>) {

@@ -30,8 +30,12 @@ pub struct Manifold {
     pub friction_impulse: Vec3,
     /// About the normal.
     pub twist_impulse: f32,
+    /// Against rolling, in world space, on the second body.
+    pub rolling_impulse: Vec3,
     /// In metres: how much more compressed its spring counts as than it is.
     pub preload: f32,
+    /// Along the normal over the whole of the last step, in N·s.
+    pub load: f32,
     pub slots: [ManifoldPoint; MAX_POINTS],
     pub len: u8,
     /// The colour that it was last solved in.
@@ -45,7 +49,9 @@ impl Manifold {
             normal,
             friction_impulse: Vec3::ZERO,
             twist_impulse: 0.0,
+            rolling_impulse: Vec3::ZERO,
             preload: 0.0,
+            load: 0.0,
             slots,
             len: points.len() as u8,
             color: 0,
@@ -72,6 +78,7 @@ pub fn carry_impulses(old: &[Manifold], new: &mut [Manifold]) {
         if let Some(heir) = heaviest.1.map(|manifold| &mut new[manifold]) {
             heir.friction_impulse += old.friction_impulse;
             heir.twist_impulse += old.twist_impulse;
+            heir.rolling_impulse += old.rolling_impulse;
             heir.preload = heir.preload.max(old.preload);
         }
     }

@@ -213,6 +213,53 @@ pub const TURN_PER_PIECE: f32 = 0.25;
 /// The most such pieces in a step.
 pub const MAX_PIECES: usize = 32;
 
+/// An impact breaks a zone when it brings this share of the strength as energy for each cubic metre. It is far more than
+/// a brittle material's elastic strain, since most of a blow goes into crushing and ringing. A stone block then breaks
+/// when it falls 6 m, and a brick 2 m.
+pub const BREAKING_STRAIN: f32 = 0.02;
+
+/// In steps: how far ahead an impact is judged. One that is missed by a hair would be stopped whole by the solve.
+pub const IMPACT_LOOKAHEAD: f32 = 1.25;
+
+/// In widths of what strikes: how deep it loads a large body.
+pub const ZONE_WIDTHS: f32 = 3.0;
+
+/// Both bodies of a contact break if the stronger bears no more than this times what the weaker does.
+pub const EQUAL_STRENGTH: f32 = 1.2;
+
+/// A kinematic body has no limit to its force, so it breaks an anchored one. This is the stress over the strength.
+pub const RAM_OVERLOAD: f32 = 4.0;
+
+/// In m/s: the least speed at which it does, so that one that slides along a wall leaves it alone.
+pub const RAM_SPEED: f32 = 0.01;
+
+/// Of the smaller radius: new pieces that overlap by more are interlocked, and not just touching.
+pub const INTERLOCK_DEPTH: f32 = 1.0e-3;
+
+/// Of the distance from the origin: what rounding can add to that overlap.
+pub const POSITION_ROUNDING: f32 = 8.0 * f32::EPSILON;
+
+/// Of the thinner shard's girth: the arm over which rubble resists rolling. It stands for the roughness of a broken face.
+pub const ROUGHNESS: f32 = 0.04;
+
+/// The most that the loads on a shard add up to, in its own weights, before it is lent mass.
+pub const BEARABLE_WEIGHTS: f32 = 30.0;
+
+/// The share of the way to that mass that it goes in a step, up and down. A mass that followed a rocking load would feed it.
+pub const HEFT_RATES: [f32; 2] = [0.1, 0.01];
+
+/// In steps of free fall: a faster shard is not pinned.
+pub const PINNED_FALL_STEPS: f32 = 6.0;
+
+/// In metres, for a radius of 1 m: a shard that wanders less is only fidgeting. It scales as `SLEEP_DRIFT` does.
+pub const FIDGET_DRIFT: f32 = 0.04;
+
+/// In seconds of that: when it starts to be damped, and when it counts as being at rest.
+pub const FIDGET_TIME: [f32; 2] = [0.75, 2.0];
+
+/// In 1/s: that damping.
+pub const FIDGET_DAMPING: f32 = 20.0;
+
 /// In m, m/s and rad/s: a body past this is set aside as non-finite, before its squares overflow into its neighbours.
 pub const FINITE_LIMIT: f32 = 1.0e9;
 

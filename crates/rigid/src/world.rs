@@ -15,10 +15,12 @@ use crate::narrow::Collider;
 use crate::pair::{self, Pair};
 use crate::slots::Slots;
 use crate::solver::{Problem, Solver};
+use crate::split::Litter;
+use crate::stress::Overload;
 
 /// Items in one task. Fewer would cost more to hand to a thread than to do.
 pub(crate) const BODIES_PER_TASK: usize = 256;
-const PAIRS_PER_TASK: usize = 256;
+pub(crate) const PAIRS_PER_TASK: usize = 256;
 
 /// What holds for the whole world.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +47,7 @@ pub struct World {
     /// The bodies that are [`Activity::Awake`]. Ascending during a step.
     pub(crate) awake: Vec<u32>,
     pub(crate) joints: Slots<Joint>,
-    /// Pairs that do not collide, and how many joints say so.
+    /// Pairs that do not collide, and how many joints or interlocks say so.
     pub(crate) filtered: BTreeMap<u64, u32>,
     pub(crate) broad: BroadPhase,
     /// Those with a body that is awake. In order of key during a step.
@@ -55,6 +57,13 @@ pub struct World {
     pub(crate) needs_sorting: bool,
     pub(crate) solver: Solver,
     pub(crate) colors: usize,
+    /// Whether there is any point in looking for overloads.
+    pub(crate) has_had_breakables: bool,
+    pub(crate) has_had_rubble: bool,
+    pub(crate) crushed: Vec<Overload>,
+    pub(crate) litters: Vec<Litter>,
+    /// Pieces that have been inside each other since they were made, each with the shape that outranks first.
+    pub(crate) interlocked: Vec<[u32; 2]>,
     newly_set_aside: Vec<BodyId>,
 }
 
@@ -68,6 +77,8 @@ impl World {
     pub fn add_body(&mut self, definition: BodyDefinition) -> BodyId {
         let body = Body::new(definition);
         let (bounds, is_awake, is_finite) = (body.shape.bounds_at(&body.pose), body.is_awake(), body.is_finite());
+        self.has_had_breakables |= body.strength.is_finite();
+        self.has_had_rubble |= body.rubble.is_some();
         let handle = self.bodies.insert(body);
         self.broad.set(handle.index, bounds);
         self.broad.forget_pairs(handle.index);
@@ -94,11 +105,13 @@ impl World {
         self.wake(index);
         for neighbor in self.broad.overlapping(self.broad.bounds(index)) {
             self.wake(neighbor);
+            self.bodies[neighbor].rubble.iter_mut().for_each(|rubble| rubble.stir());
         }
         let joined = self.joints.iter().filter(|(_, joint)| joint.ends().any(|end| end == index));
         for joint in joined.map(|(handle, _)| JointId(handle)).collect::<Vec<_>>() {
             self.remove_joint(joint);
         }
+        self.release_interlocked(|ends, _| ends.contains(&index));
         self.pairs.retain(|pair| !pair.ends().contains(&index));
         self.awake.retain(|&awake| awake != index);
         self.broad.set(index, Aabb::EMPTY);
@@ -123,7 +136,8 @@ impl World {
         self.bodies.get(id.0)?;
         self.wake(id.0.index);
         let body = self.bodies.get_mut(id.0).filter(|body| body.is_awake())?;
-        (body.previous_pose, body.rest_time) = (body.pose, 0.0);
+        body.stir();
+        body.set_heft(1.0);
         Some(body)
     }
 
@@ -171,11 +185,13 @@ impl World {
     pub fn remove_joint(&mut self, id: JointId) {
         let Some(joint) = self.joints.remove(id.0) else { return };
         joint.ends().for_each(|end| self.wake(end));
-        if let Some(key) = filter_key(&joint) {
-            match self.filtered.remove(&key) {
-                Some(count @ 2..) => _ = self.filtered.insert(key, count - 1),
-                _ => self.broad.forget_pairs(joint.body),
-            }
+        filter_key(&joint).into_iter().for_each(|key| self.unfilter(key));
+    }
+
+    pub(crate) fn unfilter(&mut self, key: u64) {
+        match self.filtered.remove(&key) {
+            Some(count @ 2..) => _ = self.filtered.insert(key, count - 1),
+            _ => self.broad.forget_pairs(key as u32),
         }
     }
 
@@ -191,11 +207,13 @@ impl World {
     pub fn find_contacts(&mut self, dt: f32, simd: Simd) {
         let fall = self.settings.gravity.length() * dt * dt;
         self.set_aside_non_finite();
+        self.release_parted(simd);
         self.update_pairs(dt, fall);
         self.pairs.par_chunks_mut(PAIRS_PER_TASK).for_each_init(
             || Collider::new(simd),
             |collider, pairs| pairs.iter_mut().for_each(|pair| pair.update(&self.bodies, dt, fall, collider)),
         );
+        self.find_interlocked();
         self.wake_touched();
     }
 
@@ -206,7 +224,9 @@ impl World {
         let solution = self.solver.solve(Problem { settings, bodies, awake, pairs, joints, dt }, simd);
         self.colors = solution.colors;
         self.set_aside_non_finite();
+        self.find_crushed(dt);
         self.hold_back(&solution, simd);
+        self.settle_rubble(dt);
         self.keep_bounds_around_bodies();
         if self.settings.sleep {
             self.sleep_still_islands();
@@ -235,7 +255,8 @@ impl World {
         let Self { bodies, filtered, broad, pairs, .. } = self;
         let keys = broad.new_pairs(|a, b| {
             let (first, second) = (&bodies[a], &bodies[b]);
-            (first.is_dynamic() || second.is_dynamic())
+            // A kinematic body can break an anchored one.
+            [first, second].iter().any(|body| body.is_dynamic() || body.strength.is_finite())
                 && (first.is_awake() || second.is_awake())
                 && !filtered.contains_key(&pair_key(a, b))
         });
@@ -261,6 +282,6 @@ impl World {
     }
 }
 
-fn filter_key(joint: &Joint) -> Option<u64> {
+pub(crate) fn filter_key(joint: &Joint) -> Option<u64> {
     joint.base.filter(|_| !joint.collide).map(|base| pair_key(joint.body, base))
 }

@@ -42,6 +42,8 @@ pub struct Shape {
     pub(crate) swing: f32,
     /// The least inner radius of a piece, or what a shell's springs take as that. A bare surface sets no bound.
     pub(crate) half_thickness: f32,
+    /// See [`Solid::girth`]. Zero for a surface.
+    pub(crate) girth: f32,
     /// Whether it can roll, so that its contact points move while it hardly does.
     pub(crate) is_curved: bool,
     /// How far from a shell's surface things touch it. Zero for any other shape.
@@ -79,6 +81,7 @@ impl Shape {
             radius,
             swing: pieces.iter().map(swing_of).fold(0.0, f32::max),
             half_thickness: pieces.iter().map(|piece| piece.inner_radius).fold(f32::MAX, f32::min),
+            girth: solid.girth(),
             is_curved: pieces.iter().any(Piece::is_curved),
             skin: 0.0,
             mass_per_area: None,
@@ -103,6 +106,7 @@ impl Shape {
             radius,
             swing: radius,
             half_thickness: f32::MAX,
+            girth: 0.0,
             is_curved: false,
             skin: 0.0,
             mass_per_area: None,

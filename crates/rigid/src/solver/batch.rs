@@ -8,6 +8,7 @@ use kerf_lanes::{Lanes, MAX_WIDTH, Mask, Rotations, Vectors};
 
 use crate::body::Body;
 use crate::manifold::{MAX_POINTS, Manifold};
+use crate::rubble::rolling_arm;
 use crate::slots::Slots;
 use crate::solver::state::State;
 use crate::tolerance::{GUARDED_TRAVEL, MAX_PRELOAD, MERGE_DISTANCE, PRELOAD_RATE, SOFT_DEPTH};
@@ -49,6 +50,16 @@ pub struct Impact<L> {
     pub peak_impulse: L,
 }
 
+/// What only rubble needs: resistance to rolling about each tangent.
+#[derive(Clone, Copy)]
+pub struct Rolling<L> {
+    /// Zero for a lane that has none.
+    pub arm: L,
+    pub levers: [Levers<L>; 2],
+    pub mass: L,
+    pub impulses: [L; 2],
+}
+
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Batch<L> {
@@ -58,6 +69,7 @@ pub struct Batch<L> {
     pub writable: [u32; 2],
     pub point_count: usize,
     pub bounces: bool,
+    pub has_rubble: bool,
     pub normal: Vectors<L>,
     pub tangents: [Vectors<L>; 2],
     pub tangent_levers: [Levers<L>; 2],
@@ -69,6 +81,8 @@ pub struct Batch<L> {
     /// Of the thinner body.
     pub half_thickness: L,
     pub preload: L,
+    /// The normal impulses of every sub-step so far.
+    pub load: L,
     /// Along the tangents: what the turning of an immovable surface adds to its velocity in each sub-step, and so far.
     pub surface_curves: [L; 2],
     pub surface_speeds: [L; 2],
@@ -80,6 +94,7 @@ pub struct Batch<L> {
     pub couplings: [L; MAX_POINTS * (MAX_POINTS + 1) / 2],
     pub restitution: L,
     pub impacts: [Impact<L>; MAX_POINTS],
+    pub rolling: Rolling<L>,
 }
 
 /// Where a symmetric matrix keeps an entry, such that a smaller matrix uses the start of the same list.
@@ -185,7 +200,7 @@ impl<L: Lanes> Sides<L> {
 
 impl<L: Lanes> Batch<L> {
     pub fn empty() -> Self {
-        // SAFETY: every field is made of plain numbers and a `bool`, for which all zeros is a value.
+        // SAFETY: every field is made of plain numbers and `bool`s, for which all zeros is a value.
         unsafe { std::mem::zeroed() }
     }
 
@@ -193,11 +208,12 @@ impl<L: Lanes> Batch<L> {
     #[inline(always)]
     pub fn prepare(&mut self, constraints: &[Constraint], bodies: &Slots<Body>, states: &[State], substep: f32) {
         let mut manifolds: [&Manifold; MAX_WIDTH] = [constraints[0].manifold; MAX_WIDTH];
-        let (mut sizes, mut half_thicknesses) = ([0.0; MAX_WIDTH], [0.0; MAX_WIDTH]);
+        let [mut sizes, mut half_thicknesses, mut arms] = [[0.0; MAX_WIDTH]; 3];
         for lane in 0..L::WIDTH {
             let constraint = &constraints[lane.min(constraints.len() - 1)];
             manifolds[lane] = constraint.manifold;
             [self.bodies[0][lane], self.bodies[1][lane]] = constraint.bodies;
+            arms[lane] = rolling_arm([&bodies[constraint.bodies[0]], &bodies[constraint.bodies[1]]]);
             let (larger, smaller) = (&bodies[constraint.bodies[0]].shape, &bodies[constraint.bodies[1]].shape);
             sizes[lane] = smaller.radius.min(larger.radius);
             half_thicknesses[lane] = smaller.half_thickness.min(larger.half_thickness);
@@ -252,11 +268,25 @@ impl<L: Lanes> Batch<L> {
         let (friction_impulse, preload) = Vectors::split(L::gather(|lane| {
             manifolds[lane].friction_impulse.extend(manifolds[lane].preload).to_array()
         }));
-        self.preload = preload;
+        (self.preload, self.load) = (preload, zero);
         self.tangent_impulses = [friction_impulse.dot(self.tangents[0]), friction_impulse.dot(self.tangents[1])];
         self.twist_levers = sides.turning(normal);
         self.twist_mass = one / sides.coupling(self.twist_levers, self.twist_levers);
         self.twist_impulse = if self.point_count > 1 { twist_impulse } else { zero };
+        self.has_rubble = zero.below(L::load(&arms)).any();
+        if self.has_rubble {
+            self.prepare_rolling(&sides, L::load(&arms), &manifolds);
+        }
+    }
+
+    #[inline(always)]
+    fn prepare_rolling(&mut self, sides: &Sides<L>, arm: L, manifolds: &[&Manifold; MAX_WIDTH]) {
+        let (impulse, _) = Vectors::split(L::gather(|lane| manifolds[lane].rolling_impulse.extend(0.0).to_array()));
+        let [along, across] = self.tangents;
+        let levers = [sides.turning(sides.localized(along)), sides.turning(sides.localized(across))];
+        // One mass for both axes, small enough for any mix of them.
+        let mass = L::splat(1.0) / (sides.coupling(levers[0], levers[0]) + sides.coupling(levers[1], levers[1]));
+        self.rolling = Rolling { arm, levers, mass, impulses: [impulse.dot(along), impulse.dot(across)] };
     }
 
     /// The middle of the points, where one that is further from touching than `nearness` hardly counts.
@@ -334,8 +364,17 @@ impl<L: Lanes> Batch<L> {
                 (manifold.friction_impulse, manifold.twist_impulse, manifold.color) = ([x, y, z].into(), twist, *color);
             }
         });
-        for (constraint, preload) in constraints.iter_mut().zip(self.next_preload().to_array()) {
-            constraint.manifold.preload = preload;
+        if self.has_rubble {
+            let Rolling { arm, impulses: [along, across], .. } = self.rolling;
+            L::scatter((self.tangents[0] * along + self.tangents[1] * across).join(arm), |lane, [x, y, z, arm]| {
+                if let Some(constraint) = constraints.get_mut(lane).filter(|_| arm > 0.0) {
+                    constraint.manifold.rolling_impulse = [x, y, z].into();
+                }
+            });
+        }
+        let loads = self.next_preload().to_array().into_iter().zip(self.load.to_array());
+        for (Constraint { manifold, .. }, loads) in constraints.iter_mut().zip(loads) {
+            (manifold.preload, manifold.load) = loads;
         }
         let mut least_separation = L::zero();
         for (index, point) in self.points[..self.point_count].iter().enumerate() {

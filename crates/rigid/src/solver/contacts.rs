@@ -6,7 +6,7 @@
 
 use kerf_lanes::{Lanes, Mask, Vectors};
 
-use super::batch::{Batch, Levers, triangle_index};
+use super::batch::{Batch, Levers, Rolling, triangle_index};
 use super::state::{Pass, State, States, Timing};
 use crate::manifold::MAX_POINTS;
 use crate::tolerance::{BOUNCE_SWEEPS, MANIFOLD_SWEEPS, MAX_PUSH_SPEED, SOFT_DEPTH, STIFFENING};
@@ -71,7 +71,7 @@ impl<L: Lanes> Batch<L> {
                 // SAFETY: as above.
                 unsafe { self.measure_gaps(states) };
                 self.solve_normals::<false>(&mut velocities, timing);
-                self.solve_friction(&mut velocities);
+                self.load = self.load + self.solve_friction(&mut velocities);
             }
             Pass::Bounce => self.bounce(&mut velocities, timing),
         }
@@ -143,6 +143,9 @@ impl<L: Lanes> Batch<L> {
         if self.point_count > 1 {
             velocities.turn(&self.twist_levers, self.twist_impulse);
         }
+        if self.has_rubble {
+            self.apply_rolling(velocities, self.rolling.impulses);
+        }
     }
 
     #[inline(always)]
@@ -209,11 +212,15 @@ impl<L: Lanes> Batch<L> {
         velocities.push(self.normal * total);
     }
 
+    /// Returns the sum of the normal impulses.
     #[inline(always)]
-    fn solve_friction(&mut self, velocities: &mut Velocities<L>) {
+    fn solve_friction(&mut self, velocities: &mut Velocities<L>) -> L {
         let (mut load, mut twist_load) = (L::zero(), L::zero());
         for point in &self.points[..self.point_count] {
             (load, twist_load) = (load + point.impulse, twist_load + point.impulse * point.twist_arm);
+        }
+        if self.has_rubble {
+            self.solve_rolling(velocities, load);
         }
         if self.point_count > 1 {
             let limit = self.friction * twist_load;
@@ -246,6 +253,7 @@ impl<L: Lanes> Batch<L> {
         ];
         self.tangent_impulses = impulses;
         self.apply_sliding(velocities, [impulses[0] - first, impulses[1] - second]);
+        load
     }
 
     #[inline(always)]
@@ -253,6 +261,26 @@ impl<L: Lanes> Batch<L> {
         velocities.push(self.tangents[0] * first + self.tangents[1] * second);
         velocities.turn(&self.tangent_levers[0], first);
         velocities.turn(&self.tangent_levers[1], second);
+    }
+
+    #[inline(always)]
+    fn solve_rolling(&mut self, velocities: &mut Velocities<L>, load: L) {
+        let Rolling { arm, levers, mass, impulses: [first, second] } = self.rolling;
+        let wanted = [first - mass * velocities.turning(&levers[0]), second - mass * velocities.turning(&levers[1])];
+        let (size, limit) = ((wanted[0] * wanted[0] + wanted[1] * wanted[1]).sqrt(), arm * load);
+        let scale = L::select(limit.below(size), limit / size, L::splat(1.0));
+        self.rolling.impulses = [wanted[0] * scale, wanted[1] * scale];
+        self.apply_rolling(velocities, [wanted[0] * scale - first, wanted[1] * scale - second]);
+    }
+
+    /// Lanes with no rubble must not change by so much as the sign of a zero, or the lane count would show.
+    #[inline(always)]
+    fn apply_rolling(&self, velocities: &mut Velocities<L>, [first, second]: [L; 2]) {
+        let (before, is_rough) = (*velocities, L::zero().below(self.rolling.arm));
+        velocities.turn(&self.rolling.levers[0], first);
+        velocities.turn(&self.rolling.levers[1], second);
+        velocities.first.spin = Vectors::select(is_rough, velocities.first.spin, before.first.spin);
+        velocities.second.spin = Vectors::select(is_rough, velocities.second.spin, before.second.spin);
     }
 
     /// Sends back the points that were stopped in this step, at the restitution times the speed that they struck with.
@@ -300,7 +328,7 @@ impl<L: Lanes> Batch<L> {
         for (point, struck) in self.points[..self.point_count].iter_mut().zip(struck) {
             point.impulse = L::select(struck, zero, point.impulse);
         }
-        for impulse in &mut self.tangent_impulses {
+        for impulse in self.tangent_impulses.iter_mut().chain(&mut self.rolling.impulses) {
             *impulse = L::select(any_struck, zero, *impulse);
         }
     }

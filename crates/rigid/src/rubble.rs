@@ -1,0 +1,95 @@
+//! What lets rubble come to rest.
+//!
+//! - Shards differ in mass by thousands, and a contact is only as stiff as its lighter body, so a splinter under a block
+//!   would be squeezed about for ever. While it is pinned, it is lent enough mass to bear its load.
+//! - Flat shards would rock on each other's edges for ever, where real ones are rough. The solver gives their contacts a
+//!   resistance to rolling.
+//! - A shard that still fidgets in one place is damped, and then counts as being at rest.
+
+use kerf_geometry::Pose;
+
+use crate::body::{Body, drift};
+use crate::tolerance::*;
+use crate::world::World;
+
+/// What a shard has besides being a body.
+#[derive(Clone, Debug)]
+pub struct Rubble {
+    /// What its mass and inertia are multiplied by.
+    pub heft: f32,
+    /// Where it has been held up near, and for how many seconds.
+    haunt: Pose,
+    haunt_time: f32,
+}
+
+impl Rubble {
+    pub fn new(pose: Pose) -> Self {
+        Self { heft: 1.0, haunt: pose, haunt_time: 0.0 }
+    }
+
+    pub fn has_settled(&self) -> bool {
+        self.haunt_time >= FIDGET_TIME[1]
+    }
+
+    /// For when it is woken or struck.
+    pub fn stir(&mut self) {
+        self.haunt_time = 0.0;
+    }
+}
+
+/// In metres: the torque with which a contact resists rolling, over its load.
+#[inline(always)]
+pub fn rolling_arm([first, second]: [&Body; 2]) -> f32 {
+    let girth = |body: &Body| if body.rubble.is_some() { body.shape.girth } else { f32::MAX };
+    if first.rubble.is_some() || second.rubble.is_some() { ROUGHNESS * girth(first).min(girth(second)) } else { 0.0 }
+}
+
+impl World {
+    /// After a solve, for the next. With no gravity nothing comes to rest, and nothing here applies.
+    pub(crate) fn settle_rubble(&mut self, dt: f32) {
+        let gain = self.settings.gravity.length() * dt;
+        if !self.has_had_rubble || gain == 0.0 {
+            return;
+        }
+        let mut loads = vec![0.0; self.bodies.capacity()];
+        for (pair, contact) in self.pairs.iter().filter_map(|pair| Some((pair, pair.contact.as_ref()?))) {
+            let load: f32 = contact.manifolds.iter().map(|manifold| manifold.load).sum();
+            pair.ends().into_iter().for_each(|end| loads[end as usize] += load);
+        }
+        for &index in &self.awake {
+            self.bodies[index].settle(loads[index as usize], gain, dt);
+        }
+    }
+}
+
+impl Body {
+    /// `load` is what its contacts gave it in the step, and `gain` the speed that gravity did.
+    fn settle(&mut self, load: f32, gain: f32, dt: f32) {
+        let Some(rubble) = &mut self.rubble else { return };
+        let radius = self.shape.radius;
+        if drift(&rubble.haunt, &self.pose, radius) < FIDGET_DRIFT * radius.sqrt() {
+            rubble.haunt_time += if load > 0.0 { dt } else { 0.0 };
+        } else {
+            (rubble.haunt, rubble.haunt_time) = (self.pose, 0.0);
+        }
+        if rubble.haunt_time > FIDGET_TIME[0] {
+            let kept = 1.0 / (1.0 + FIDGET_DAMPING * dt);
+            (self.velocity, self.angular_velocity) = (self.velocity * kept, self.angular_velocity * kept);
+        }
+
+        let needed = load / (BEARABLE_WEIGHTS * gain * self.density * self.shape.volume);
+        let rate = if needed > rubble.heft { HEFT_RATES[0] } else { HEFT_RATES[1] };
+        // A shard in flight must have its own mass, or a collision would make momentum.
+        let is_slow = self.velocity.length() < PINNED_FALL_STEPS * gain;
+        let heft = if is_slow { (rubble.heft + rate * (needed - rubble.heft)).max(1.0) } else { 1.0 };
+        self.set_heft(heft);
+    }
+
+    /// Changes nothing unless it is rubble.
+    pub fn set_heft(&mut self, heft: f32) {
+        if let Some(rubble) = self.rubble.as_mut().filter(|rubble| rubble.heft != heft) {
+            (rubble.heft, self.inverse_mass) = (heft, 1.0 / (self.density * heft * self.shape.volume));
+            self.set_least_moment(0.0);
+        }
+    }
+}
