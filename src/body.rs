@@ -9,7 +9,7 @@ use serde::Serialize;
 pub struct Body {
     /// Unique, and safe as a file name.
     pub name: String,
-    /// The `[[body]]` that it was copied from, or the name that it was spawned with.
+    /// The `[[body]]` that it was copied or broken from, or the name that it was spawned with.
     pub source: String,
     /// How it moves.
     pub motion: Motion,
@@ -29,8 +29,10 @@ pub struct Body {
     pub volume: f32,
     /// The number of convex parts that it collides as. Zero for a shell or mesh that collides as its triangles.
     pub hulls: usize,
-    /// Whether it is a dynamic body at rest, which costs no time.
+    /// Whether it is a dynamic body at rest or anchored, which costs no time.
     pub asleep: bool,
+    /// Whether it is a dynamic body that an anchor holds still.
+    pub anchored: bool,
     /// Whether its motion stopped being finite. It then stays at its last good pose and touches nothing.
     pub set_aside: bool,
 }
@@ -68,6 +70,7 @@ impl Body {
             volume: info.solid.mass.volume,
             hulls: info.solid.parts.len(),
             asleep: body.asleep,
+            anchored: info.anchored,
             set_aside: body.set_aside,
         }
     }

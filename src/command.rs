@@ -1,10 +1,12 @@
 //! What a caller can do to a running simulation, and its translation into the engine's commands.
 
+use std::fmt::Debug;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::{Quat, Vec4};
 use kerf_geometry::Pose;
-use kerf_scene::{Material, Motion};
+use kerf_scene::{MAX_PIECES, Material, Motion};
 use kerf_sim::{BodyFrame, Frame};
 
 use crate::input::{finite, suggestion};
@@ -44,6 +46,54 @@ pub enum Command {
         /// Where it is struck, or `None` for its centre of mass.
         point: Option<[f32; 3]>,
     },
+    /// Breaks a dynamic solid, whatever its strength.
+    Fracture(Fracture),
+    /// Breaks every dynamic solid near a point, and throws what is loose.
+    Explode(Explosion),
+}
+
+/// A blow that breaks one body. Make one with [`Fracture::new`], then set any other fields.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Fracture {
+    /// The body's name.
+    pub body: String,
+    /// Where the shards are smallest.
+    pub point: [f32; 3],
+    /// About how many shards it makes, from 2 to 10,000.
+    pub pieces: usize,
+    /// How far from `point` the body breaks, in metres. What is further stays in one piece.
+    pub radius: f32,
+    /// What the shards nearest to `point` gain, in m/s.
+    pub velocity: [f32; 3],
+}
+
+impl Fracture {
+    /// Breaks all of a body, and leaves the pieces with its motion.
+    pub fn new(body: impl Into<String>, point: [f32; 3], pieces: usize) -> Self {
+        Self { body: body.into(), point, pieces, radius: f32::INFINITY, velocity: [0.0; 3] }
+    }
+}
+
+/// A blast, like a scene's `[[explosion]]`. Make one with [`Explosion::new`], then set any other fields.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Explosion {
+    /// Its centre.
+    pub point: [f32; 3],
+    /// How far it breaks things, in metres. It throws them from twice as far.
+    pub radius: f32,
+    /// What it adds to the speed of a piece at its centre, in m/s.
+    pub speed: f32,
+    /// About how many shards it makes, from 2 to 10,000.
+    pub pieces: usize,
+}
+
+impl Explosion {
+    /// One of 10 m/s and 80 pieces.
+    pub fn new(point: [f32; 3], radius: f32) -> Self {
+        Self { point, radius, speed: 10.0, pieces: 80 }
+    }
 }
 
 /// A dynamic body to add. Make one with [`Spawn::new`], then set any other fields.
@@ -95,8 +145,40 @@ impl Command {
                 impulse: finite("an impulse", impulse)?,
                 point: point.map(|point| finite("a point", point)).transpose()?,
             },
+            Self::Fracture(Fracture { body, point, pieces, radius, velocity }) => {
+                let body = any_body(frame, &body)?;
+                if !body.info.can_break() {
+                    return Err(Error::new(format!("`{}` is not a dynamic solid, so it cannot break", body.info.name)));
+                }
+                kerf_sim::Command::Strike(kerf_sim::Strike {
+                    body: body.id,
+                    local_point: body.pose.inverse_transform_point(finite("a point", point)?),
+                    velocity: finite("a velocity", velocity)?,
+                    radius: within("a fracture's radius", radius, f32::MIN_POSITIVE..=f32::INFINITY)?,
+                    pieces: within("the number of pieces", pieces, 2..=MAX_PIECES)?,
+                })
+            }
+            Self::Explode(Explosion { point, radius, speed, pieces }) => {
+                kerf_sim::Command::Explode(kerf_scene::Explosion {
+                    point: finite("a point", point)?,
+                    radius: within("an explosion's radius", radius, 1e-4..=1e5)?,
+                    speed: within("an explosion's speed", speed, 0.0..=1e4)?,
+                    pieces: within("the number of pieces", pieces, 2..=MAX_PIECES)?,
+                })
+            }
         })
     }
+}
+
+fn within<T: PartialOrd + Debug>(what: &str, value: T, range: RangeInclusive<T>) -> Result<T, Error> {
+    if !range.contains(&value) {
+        return Err(Error::new(format!(
+            "{what} must be from {:?} to {:?}, but is {value:?}",
+            range.start(),
+            range.end()
+        )));
+    }
+    Ok(value)
 }
 
 pub(crate) fn pose(position: [f32; 3], rotation: [f32; 4]) -> Result<Pose, Error> {
@@ -116,6 +198,9 @@ fn any_body<'a>(frame: &'a Frame, name: &str) -> Result<&'a BodyFrame, Error> {
 fn dynamic_body<'a>(frame: &'a Frame, name: &str) -> Result<&'a BodyFrame, Error> {
     let body = any_body(frame, name)?;
     match body.info.motion {
+        Motion::Dynamic if body.info.anchored => {
+            Err(Error::new(format!("`{name}` is anchored, so it cannot be moved")))
+        }
         Motion::Dynamic => Ok(body),
         other => Err(Error::new(format!("`{name}` is {}, and only a dynamic body can be moved", other.name()))),
     }

@@ -38,7 +38,7 @@ mod simulation;
 pub use body::{Body, Motion};
 #[doc(hidden)]
 pub use cli::main;
-pub use command::{Command, Spawn};
+pub use command::{Command, Explosion, Fracture, Spawn};
 pub use error::Error;
 pub use report::Report;
 pub use scene::Scene;

@@ -41,8 +41,11 @@ pub struct Report {
     pub phase_ms: BTreeMap<String, Vec<f64>>,
     /// Every body at the end, static ones too.
     pub bodies: Vec<Body>,
-    // Nothing in a scene makes dust, probes or crowds, but readers of the JSON can count on these fields.
-    dust_volume: f64,
+    /// How many times a body has been broken.
+    pub fractures: u64,
+    /// The solid volume that has been removed as slivers, or as shards past the limit on debris, in m³.
+    pub dust_volume: f64,
+    // Nothing in a scene makes probes or crowds, but readers of the JSON can count on these fields.
     probes: BTreeMap<String, Vec<f64>>,
     crowds: [(); 0],
     /// The scene's warnings, then the run's.
@@ -64,7 +67,8 @@ impl Report {
             step_ms: timings.steps.iter().map(|times| times.step_ms).collect(),
             phase_ms: phase_ms.collect(),
             bodies: frame.bodies.iter().map(Body::new).collect(),
-            dust_volume: 0.0,
+            fractures: frame.debris.fractures,
+            dust_volume: frame.debris.dust_volume,
             probes: BTreeMap::new(),
             crowds: [],
             warnings: frame.warnings.to_vec(),

@@ -2,6 +2,8 @@
 
 #![cfg(all(feature = "window", target_os = "linux"))]
 
+#[path = "window/breaking.rs"]
+mod breaking;
 #[path = "window/desktop.rs"]
 mod desktop;
 #[path = "window/dropping.rs"]

@@ -34,10 +34,12 @@ pub enum Tool {
     Shoot,
     Spawn,
     Delete,
+    Hammer,
+    Blast,
 }
 
 impl Tool {
-    pub const ALL: [Self; 4] = [Self::Grab, Self::Shoot, Self::Spawn, Self::Delete];
+    pub const ALL: [Self; 6] = [Self::Grab, Self::Shoot, Self::Spawn, Self::Delete, Self::Hammer, Self::Blast];
 
     pub fn label(self) -> &'static str {
         match self {
@@ -45,6 +47,8 @@ impl Tool {
             Self::Shoot => "Shoot",
             Self::Spawn => "Spawn",
             Self::Delete => "Delete",
+            Self::Hammer => "Hammer",
+            Self::Blast => "Blast",
         }
     }
 
@@ -54,6 +58,8 @@ impl Tool {
             Self::Shoot => "Click to shoot a body from the camera at that spot.",
             Self::Spawn => "Click to drop a new body on that spot.",
             Self::Delete => "Click a body to delete it.",
+            Self::Hammer => "Click a body to break it there.",
+            Self::Blast => "Click to set off a blast on that spot.",
         }
     }
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod concave;
 mod determinism;
+mod fracture;
 mod inspect;
 mod library;
 mod outputs;

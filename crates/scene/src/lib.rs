@@ -6,6 +6,7 @@
 mod build;
 mod diagnostics;
 mod errors;
+mod events;
 mod files;
 mod hull_cache;
 mod inspect;
@@ -23,11 +24,12 @@ mod text;
 mod workbench;
 
 pub use errors::Errors;
+pub use events::{Action, Event, Explosion, Fracture};
 pub use inspect::{MeshFacts, inspect_mesh};
 pub use keys::{reference, schema};
-pub use limits::MAX_BODIES;
+pub use limits::{MAX_BODIES, MAX_PIECES};
 pub use load::{Progress, load, load_with_progress};
-pub use material::{Material, built_in_materials};
+pub use material::{Material, Pattern, built_in_materials};
 pub use model::{Body, Camera, Joint, JointKind, Motion, Scene, World};
 pub use names::Names;
 pub use path::Path;

@@ -33,6 +33,12 @@ pub const MAX_HULL_POINTS: usize = 100_000;
 /// Parts in a compound. Two compounds that touch may have to test every pair of parts.
 pub const MAX_PARTS: usize = 1024;
 
+/// Pieces that one fracture or explosion is asked for. That many take about a second.
+pub const MAX_PIECES: usize = 10_000;
+
+/// Anchors of one body. Each of its pieces is tested against them all.
+pub const MAX_ANCHORS: usize = 256;
+
 /// Triangles in the surfaces of all different shapes: about a gigabyte. Copies and equal shapes count once.
 pub const MAX_SURFACE_TRIANGLES: usize = 50_000_000;
 

@@ -15,6 +15,8 @@ pub struct Material {
     pub restitution: f32,
     /// The stress at which it breaks, in Pa. `None` is unbreakable.
     pub strength: Option<f32>,
+    /// The shape of its shards.
+    pub pattern: Pattern,
     /// Resistance to sawing; pine is 1.
     pub hardness: f32,
     /// sRGB, from 0 to 1.
@@ -27,6 +29,30 @@ pub struct Material {
     pub opacity: f32,
 }
 
+/// The shape of a material's shards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pattern {
+    /// Blocks.
+    Cells,
+    /// Wedges round the point of impact.
+    Radial,
+    /// Long pieces along the grain.
+    Splinters,
+}
+
+impl Pattern {
+    pub(crate) const ALL: [Self; 3] = [Self::Cells, Self::Radial, Self::Splinters];
+
+    /// The word that scene files use.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Cells => "cells",
+            Self::Radial => "radial",
+            Self::Splinters => "splinters",
+        }
+    }
+}
+
 impl Default for Material {
     fn default() -> Self {
         Self {
@@ -35,6 +61,7 @@ impl Default for Material {
             friction: 0.6,
             restitution: 0.0,
             strength: None,
+            pattern: Pattern::Cells,
             hardness: 1.0,
             color: color_from_hex(0xb9b4aa),
             roughness: 0.7,
@@ -75,7 +102,24 @@ pub fn built_in_materials() -> Vec<Arc<Material>> {
         let [density, friction, restitution, hardness] = physics;
         let [roughness, metallic, opacity] = finish;
         let (name, color) = (name.to_owned(), color_from_hex(color));
-        Material { name, density, friction, restitution, strength, hardness, color, roughness, metallic, opacity }
+        let pattern = match name.as_str() {
+            "pine" | "oak" => Pattern::Splinters,
+            "glass" => Pattern::Radial,
+            _ => Pattern::Cells,
+        };
+        Material {
+            name,
+            density,
+            friction,
+            restitution,
+            strength,
+            pattern,
+            hardness,
+            color,
+            roughness,
+            metallic,
+            opacity,
+        }
     });
     std::iter::once(Material::default()).chain(listed).map(Arc::new).collect()
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use kerf_geometry::{Pose, Solid};
+use kerf_geometry::{Aabb, Pose, Solid};
 
-use crate::{Material, Path};
+use crate::{Event, Material, Path};
 
 /// Everything that a scene file describes.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +22,8 @@ pub struct Scene {
     pub bodies: Vec<Body>,
     /// Every joint, in the order of the files.
     pub joints: Vec<Joint>,
+    /// In order of time.
+    pub events: Vec<Event>,
     /// The built-in materials, as the file leaves them, and then the file's own.
     pub materials: Vec<Arc<Material>>,
     /// What was accepted but may not be what the author meant.
@@ -45,11 +47,14 @@ pub struct World {
     pub seed: u64,
     /// The air's velocity, in m/s.
     pub wind: Vec3,
+    /// The most loose shards. Past it, the smallest turn to dust.
+    pub max_debris: usize,
 }
 
 impl Default for World {
     fn default() -> Self {
-        Self { gravity: Vec3::new(0.0, -9.81, 0.0), step_hz: 60.0, substeps: 4, sleep: true, seed: 0, wind: Vec3::ZERO }
+        let gravity = Vec3::new(0.0, -9.81, 0.0);
+        Self { gravity, step_hz: 60.0, substeps: 4, sleep: true, seed: 0, wind: Vec3::ZERO, max_debris: 5000 }
     }
 }
 
@@ -105,6 +110,10 @@ pub struct Body {
     pub angular_velocity: Vec3,
     /// What a kinematic body follows. Without one, it keeps its velocities.
     pub path: Option<Arc<Path>>,
+    /// Regions of the world. The body, or any piece of it, is held still if it reaches into one.
+    pub anchors: Arc<[Aabb]>,
+    /// Of unit length, in the body's frame, if the file gives one.
+    pub grain: Option<Vec3>,
 }
 
 /// A link between two bodies, or between a body and the world.

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use common::{BALL, body, load_text};
 use glam::Vec3;
-use kerf_scene::{Camera, Disk, Joint, JointKind, Material, Motion, Scene, World, load};
+use kerf_scene::{Camera, Disk, Joint, JointKind, Material, Motion, Pattern, Scene, World, load};
 
 fn every_key() -> Scene {
     load(&Disk, &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format-1/every-key.toml"), &[]).unwrap()
@@ -18,7 +18,10 @@ fn world_camera_and_materials() {
     let scene = every_key();
     assert_eq!((&*scene.name, &*scene.description), ("Every key", "Uses each key of format 1."));
     let gravity = Vec3::new(0.0, -10.0, 0.0);
-    assert_eq!(scene.world, World { gravity, step_hz: 90.0, substeps: 8, sleep: false, seed: 7, wind: Vec3::X });
+    assert_eq!(
+        scene.world,
+        World { gravity, step_hz: 90.0, substeps: 8, sleep: false, seed: 7, wind: Vec3::X, max_debris: 5000 }
+    );
     assert_eq!(scene.camera, Some(Camera { position: Vec3::new(2.0, 1.5, 3.0), look_at: Vec3::Y }));
     let rock = Material {
         name: "rock".to_owned(),
@@ -26,6 +29,7 @@ fn world_camera_and_materials() {
         friction: 0.6,
         restitution: 0.0,
         strength: Some(5e6),
+        pattern: Pattern::Cells,
         hardness: 20.0,
         color: [1.0, 128.0 / 255.0, 0.0],
         roughness: 0.5,
@@ -100,7 +104,7 @@ fn defaults() {
     assert!(empty.bodies.is_empty() && empty.camera.is_none() && empty.name == "a");
     assert_eq!(empty.warnings, ["`a.toml` is empty"]);
     let gravity = Vec3::new(0.0, -9.81, 0.0);
-    let world = World { gravity, step_hz: 60.0, substeps: 4, sleep: true, seed: 0, wind: Vec3::ZERO };
+    let world = World { gravity, step_hz: 60.0, substeps: 4, sleep: true, seed: 0, wind: Vec3::ZERO, max_debris: 5000 };
     assert_eq!((empty.world, load_text("[world]").unwrap().world), (world.clone(), world));
 
     let ball = &load_text(BALL).unwrap().bodies[0];

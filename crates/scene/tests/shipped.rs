@@ -10,6 +10,9 @@ mod common;
 #[expect(dead_code, reason = "its `main` is the example's")]
 #[path = "../../formats/examples/mug.rs"]
 mod mug;
+#[expect(dead_code, reason = "its `main` is the example's")]
+#[path = "../../formats/examples/statue.rs"]
+mod statue;
 
 use std::path::{Path, PathBuf};
 
@@ -86,6 +89,7 @@ fn each_mesh_is_what_its_generator_gives_and_no_solid_needs_repair() {
         ("mug.obj", mug::mug()),
         ("ring.obj", mug::ring()),
         ("beaker.obj", beaker::beaker()),
+        ("statue.obj", statue::statue()),
     ];
     let folder = in_repository("scenes/meshes");
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), generated.len(), "a mesh has no generator");
@@ -104,7 +108,7 @@ fn the_reference_page_is_current() {
 
 #[test]
 fn the_guides_examples_load() {
-    let pages = ["docs/scene-files.md", "docs/meshes.md", "docs/shells.md"];
+    let pages = ["docs/scene-files.md", "docs/meshes.md", "docs/fracture.md", "docs/shells.md"];
     let guide = pages.map(|page| std::fs::read_to_string(in_repository(page)).unwrap()).concat();
     let examples: Vec<&str> = guide.split("```toml").skip(1).filter_map(|rest| rest.split("```").next()).collect();
     assert!(examples.len() >= 5);

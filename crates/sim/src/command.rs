@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use kerf_geometry::{Pose, Solid};
 use kerf_rigid::BodyId;
-use kerf_scene::Material;
+use kerf_scene::{Explosion, Material};
 
 /// An action that the next step applies. One that names a body which is gone, or cannot move, does nothing.
 #[derive(Clone, Debug)]
@@ -40,6 +40,25 @@ pub enum Command {
         /// In world space.
         point: Option<Vec3>,
     },
+    /// Breaks a dynamic solid round a point, whatever its strength.
+    Strike(Strike),
+    /// Breaks what is near a point, and throws what is loose.
+    Explode(Explosion),
+}
+
+/// A hammer's blow.
+#[derive(Clone, Copy, Debug)]
+pub struct Strike {
+    /// The body to break.
+    pub body: BodyId,
+    /// Where, in the body's own frame.
+    pub local_point: Vec3,
+    /// What the shards nearest to that point gain, in world space.
+    pub velocity: Vec3,
+    /// How far from the point the body breaks, in metres.
+    pub radius: f32,
+    /// About how many shards it makes.
+    pub pieces: usize,
 }
 
 /// A dynamic body to add.

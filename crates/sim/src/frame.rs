@@ -7,6 +7,7 @@ use kerf_geometry::{Aabb, Pose, Solid};
 use kerf_rigid::{BodyId, BodyState, ContactPoint, Counts, JointKind, JointState};
 use kerf_scene::{Material, Motion};
 
+use crate::debris::{Debris, FractureRecord};
 use crate::state::State;
 
 /// The world after a step.
@@ -26,16 +27,20 @@ pub struct Frame {
     pub held: Option<Held>,
     /// How much the rigid engine is working on.
     pub counts: Counts,
+    /// What has broken.
+    pub debris: Debris,
+    /// The latest fractures, oldest first.
+    pub fractures: Arc<Vec<FractureRecord>>,
     /// Every warning so far, the scene's first.
     pub warnings: Arc<Vec<String>>,
 }
 
 /// What does not change about a body from step to step.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct BodyInfo {
     /// Unique, and safe as a file name.
     pub name: String,
-    /// The `[[body]]` that it was copied from.
+    /// The `[[body]]` that it was copied or broken from.
     pub source: Arc<str>,
     /// How it moves.
     pub motion: Motion,
@@ -45,6 +50,66 @@ pub struct BodyInfo {
     pub material: Arc<Material>,
     /// Density times volume, in kg, also for a body that cannot move.
     pub mass: f32,
+    /// Regions of the world that hold still whatever piece of it reaches into one.
+    pub anchors: Arc<[Aabb]>,
+    /// Whether one of them holds it.
+    pub anchored: bool,
+    /// The direction of its fibres, in its own frame, if it was given one or is a splinter.
+    pub grain: Option<Vec3>,
+    /// Where it, or what it is a piece of, is in [`Scene::bodies`](kerf_scene::Scene).
+    pub index_in_scene: Option<usize>,
+    /// What it is a piece of.
+    pub lineage: Option<Lineage>,
+}
+
+/// What a piece keeps of the body that first broke.
+#[derive(Clone, Debug)]
+pub struct Lineage {
+    /// That body's name.
+    pub whole_name: Arc<str>,
+    /// Its volume, in m³.
+    pub whole_volume: f32,
+    /// Whether the piece broke off, and is not what the blows have left standing.
+    pub is_shard: bool,
+}
+
+impl BodyInfo {
+    /// A body that is in one piece and has no anchor.
+    pub(crate) fn new(
+        name: String,
+        source: Arc<str>,
+        motion: Motion,
+        solid: Arc<Solid>,
+        material: Arc<Material>,
+    ) -> Self {
+        let (mass, anchors) = (solid.mass_at(material.density), Arc::default());
+        let (anchored, grain, index_in_scene, lineage) = (false, None, None, None);
+        Self { name, source, motion, solid, material, mass, anchors, anchored, grain, index_in_scene, lineage }
+    }
+
+    /// Whether a tool or an event can break it: it is a dynamic solid.
+    pub fn can_break(&self) -> bool {
+        self.motion == Motion::Dynamic && !self.solid.parts.is_empty()
+    }
+
+    /// Whether forces move it.
+    pub fn is_free(&self) -> bool {
+        self.motion == Motion::Dynamic && !self.anchored
+    }
+
+    /// Whether it broke off another body.
+    pub fn is_shard(&self) -> bool {
+        self.lineage.as_ref().is_some_and(|lineage| lineage.is_shard)
+    }
+
+    /// Whether it counts towards [`Debris::limit`].
+    pub fn is_loose_shard(&self) -> bool {
+        self.is_shard() && !self.anchored
+    }
+
+    pub(crate) fn whole_volume(&self) -> f32 {
+        self.lineage.as_ref().map_or(self.solid.mass.volume, |lineage| lineage.whole_volume)
+    }
 }
 
 /// One body after a step.
@@ -62,7 +127,7 @@ pub struct BodyFrame {
     pub angular_velocity: Vec3,
     /// Its box in the broad phase, with room for its motion.
     pub bounds: Aabb,
-    /// Whether it is a dynamic body at rest, which costs no time.
+    /// Whether it is a dynamic body at rest or anchored, which costs no time.
     pub asleep: bool,
     /// Whether it went non-finite. It then stays at its last good pose and touches nothing.
     pub set_aside: bool,
@@ -91,18 +156,19 @@ pub struct Held {
 }
 
 impl Frame {
-    pub(crate) fn of(state: &State, with_contacts: bool) -> Self {
+    pub(crate) fn of(state: &State, fractures: Arc<Vec<FractureRecord>>, with_contacts: bool) -> Self {
         let rigid = &state.rigid;
         let body = |(id, body): (BodyId, BodyState)| {
             let BodyState { pose, velocity, angular_velocity, bounds, asleep, set_aside, .. } = body;
             let info = state.infos[id.index()].clone()?;
+            let asleep = asleep || info.anchored;
             Some(BodyFrame { id, info, pose, velocity, angular_velocity, bounds, asleep, set_aside })
         };
         let mut bodies = Vec::with_capacity(rigid.body_count());
         bodies.extend(rigid.bodies().filter_map(body));
         let held = state.grip.and_then(|grip| {
-            let [point, target] = rigid.joint(grip.joint)?.points;
-            Some(Held { body: grip.body, point, target })
+            let JointState { body, points: [point, target], .. } = rigid.joint(grip)?;
+            Some(Held { body, point, target })
         });
         let joints: Vec<JointFrame> = rigid.joints().filter_map(JointFrame::of).collect();
         Self {
@@ -113,13 +179,15 @@ impl Frame {
             held,
             counts: Counts { joints: joints.len(), ..rigid.counts() },
             joints,
+            debris: state.debris,
+            fractures,
             warnings: state.warnings.clone(),
         }
     }
 }
 
 impl JointFrame {
-    fn of(JointState { kind, points, axis }: JointState) -> Option<Self> {
+    fn of(JointState { kind, points, axis, .. }: JointState) -> Option<Self> {
         let (axis, rope_length) = match kind {
             JointKind::Hinge { .. } | JointKind::Slider { .. } => (Some(axis), None),
             JointKind::Rope { length } => (None, Some(length)),

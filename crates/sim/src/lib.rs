@@ -1,13 +1,18 @@
 //! The schedule that steps a scene: commands in, frames out. Internal to Kerf: this crate has no stable interface.
 
+mod breaking;
 mod command;
+mod debris;
 mod frame;
 mod hash;
 mod phases;
+mod shatter;
 mod simulation;
 mod state;
+mod tuning;
 
-pub use command::{Command, Spawn};
-pub use frame::{BodyFrame, BodyInfo, Frame, Held, JointFrame};
+pub use command::{Command, Spawn, Strike};
+pub use debris::{Cause, Debris, FractureRecord};
+pub use frame::{BodyFrame, BodyInfo, Frame, Held, JointFrame, Lineage};
 pub use phases::{Phase, StepTimes};
 pub use simulation::{EngineError, MAX_THREADS, Simulation, Snapshot, default_threads};

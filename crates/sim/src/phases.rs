@@ -6,15 +6,22 @@ use std::time::Instant;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::SingleThreadedExecutor;
 use kerf_lanes::Simd;
+use kerf_rigid::BodyId;
 
+use crate::breaking::Order;
+use crate::debris::FractureRecord;
 use crate::frame::Frame;
+use crate::shatter::Break;
 use crate::state::State;
+use crate::tuning::{CONTACT_ROUNDS, LOGGED_FRACTURES};
 
 /// The parts of a step, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
     /// Applies what was sent since the last step, and steers bodies along their paths.
     Commands,
+    /// Breaks bodies into pieces: for events and tools before `Contacts`, and for overloaded contacts after it.
+    Fracture,
     /// Finds what touches, or will within the step.
     Contacts,
     /// Moves the rigid bodies.
@@ -25,12 +32,13 @@ pub enum Phase {
 
 impl Phase {
     /// Every phase, in order.
-    pub const ALL: [Self; 4] = [Self::Commands, Self::Contacts, Self::Solve, Self::Publish];
+    pub const ALL: [Self; 5] = [Self::Commands, Self::Fracture, Self::Contacts, Self::Solve, Self::Publish];
 
     /// The name in panels and reports.
     pub fn name(self) -> &'static str {
         match self {
             Self::Commands => "Commands",
+            Self::Fracture => "Fracture",
             Self::Contacts => "Contacts",
             Self::Solve => "Solve",
             Self::Publish => "Publish",
@@ -48,10 +56,11 @@ pub struct StepTimes {
 }
 
 impl StepTimes {
-    fn measure(&mut self, phase: Phase, work: impl FnOnce()) {
+    fn measure<T>(&mut self, phase: Phase, work: impl FnOnce() -> T) -> T {
         let start = Instant::now();
-        work();
+        let result = work();
         self.phase_ms[phase as usize] += milliseconds_since(start);
+        result
     }
 }
 
@@ -69,11 +78,23 @@ pub struct Options {
 #[derive(Resource)]
 pub struct Published(pub Arc<Frame>);
 
+/// The latest fractures. They hold wall times, so they are kept out of the state.
+#[derive(Resource, Default)]
+pub struct FractureLog(pub Arc<Vec<FractureRecord>>);
+
+impl FractureLog {
+    fn add(&mut self, records: Vec<FractureRecord>) {
+        let log = Arc::make_mut(&mut self.0);
+        log.extend(records);
+        log.drain(..log.len().saturating_sub(LOGGED_FRACTURES));
+    }
+}
+
 pub fn schedule() -> Schedule {
     let mut schedule = Schedule::default();
     // Each phase spreads its own work over the simulation's pool.
     schedule.set_executor(SingleThreadedExecutor::new());
-    schedule.add_systems((commands, contacts, solve, publish).chain());
+    schedule.add_systems((commands, fracture, contacts, overloads, solve, publish).chain());
     schedule
 }
 
@@ -84,6 +105,48 @@ fn commands(mut state: ResMut<State>, mut times: ResMut<StepTimes>) {
         }
         state.follow_paths();
     });
+}
+
+fn fracture(mut state: ResMut<State>, mut log: ResMut<FractureLog>, mut times: ResMut<StepTimes>) {
+    times.measure(Phase::Fracture, || {
+        for order in state.take_orders() {
+            let breaks = state.breaks_for(&order);
+            log.add(state.shatter(&breaks, &mut Vec::new()));
+            if let Order::Explosion(blast) = order {
+                state.blow_away(&blast);
+            }
+            state.limit_debris();
+        }
+    });
+}
+
+/// Breaks what the contacts overload, and finds the contacts of the pieces, so that the solve never meets the parent.
+fn overloads(
+    mut state: ResMut<State>,
+    options: Res<Options>,
+    mut log: ResMut<FractureLog>,
+    mut times: ResMut<StepTimes>,
+) {
+    let (dt, mut shards) = (state.dt() as f32, Vec::<BodyId>::new());
+    for _ in 0..CONTACT_ROUNDS {
+        let has_broken = times.measure(Phase::Fracture, || {
+            // A shard does not break again in the step that makes it.
+            let overloads = state.rigid.take_overloads(dt, |body| shards.binary_search(&body).is_ok());
+            let breaks: Vec<Break> = overloads.iter().filter_map(|overload| state.contact_break(overload)).collect();
+            let records = state.shatter(&breaks, &mut shards);
+            let has_broken = !records.is_empty();
+            if has_broken {
+                log.add(records);
+                shards.sort_unstable();
+                state.limit_debris();
+            }
+            has_broken
+        });
+        if !has_broken {
+            break;
+        }
+        times.measure(Phase::Contacts, || state.rigid.find_contacts(dt, options.simd));
+    }
 }
 
 fn contacts(mut state: ResMut<State>, options: Res<Options>, mut times: ResMut<StepTimes>) {
@@ -99,12 +162,13 @@ fn solve(mut state: ResMut<State>, options: Res<Options>, mut times: ResMut<Step
 fn publish(
     mut state: ResMut<State>,
     options: Res<Options>,
+    log: Res<FractureLog>,
     mut published: ResMut<Published>,
     mut times: ResMut<StepTimes>,
 ) {
     times.measure(Phase::Publish, || {
         state.step += 1;
         state.name_lost_bodies();
-        published.0 = Arc::new(Frame::of(&state, options.publish_contacts));
+        published.0 = Arc::new(Frame::of(&state, log.0.clone(), options.publish_contacts));
     });
 }

@@ -13,9 +13,10 @@ use kerf_scene::Scene;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::command::Command;
+use crate::debris::FractureRecord;
 use crate::frame::Frame;
 use crate::hash::state_hash;
-use crate::phases::{Options, Published, StepTimes, milliseconds_since, schedule};
+use crate::phases::{FractureLog, Options, Published, StepTimes, milliseconds_since, schedule};
 use crate::state::State;
 
 /// The most threads that a simulation may have.
@@ -35,7 +36,7 @@ pub struct Simulation {
 
 /// Everything that affects later steps, commands that are still waiting included.
 #[derive(Clone)]
-pub struct Snapshot(State);
+pub struct Snapshot(State, Arc<Vec<FractureRecord>>);
 
 impl Simulation {
     /// The scene before its first step.
@@ -44,6 +45,7 @@ impl Simulation {
         let mut world = World::new();
         world.insert_resource(State::new(scene));
         world.insert_resource(Options { simd, publish_contacts: false });
+        world.init_resource::<FractureLog>();
         let mut schedule = schedule();
         schedule.initialize(&mut world).expect("the phases form a chain");
         let mut simulation = Self { world, schedule, pool };
@@ -112,12 +114,13 @@ impl Simulation {
 
     /// A copy of the state to come back to.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot(self.state().clone())
+        Snapshot(self.state().clone(), self.fractures())
     }
 
     /// Goes back to a snapshot. The steps that follow are the ones that followed it.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         self.world.insert_resource(snapshot.0.clone());
+        self.world.insert_resource(FractureLog(snapshot.1.clone()));
         self.republish();
     }
 
@@ -135,8 +138,12 @@ impl Simulation {
         self.world.resource()
     }
 
+    fn fractures(&self) -> Arc<Vec<FractureRecord>> {
+        self.world.resource::<FractureLog>().0.clone()
+    }
+
     fn republish(&mut self) {
-        let frame = Frame::of(self.state(), self.world.resource::<Options>().publish_contacts);
+        let frame = Frame::of(self.state(), self.fractures(), self.world.resource::<Options>().publish_contacts);
         self.world.insert_resource(Published(Arc::new(frame)));
     }
 }

@@ -5,12 +5,17 @@ use std::sync::Arc;
 
 use bevy_ecs::resource::Resource;
 use glam::Vec3;
-use kerf_geometry::{Pose, Solid};
+use kerf_geometry::{Pose, Random, Solid};
 use kerf_rigid::{BodyDefinition, BodyId, JointDefinition, JointId, JointKind, Mobility, Settings, Shape};
-use kerf_scene::{MAX_BODIES, Material, Motion, Names, Path, Scene};
+use kerf_scene::{Event, MAX_BODIES, Material, Motion, Names, Path, Scene};
 
+use crate::breaking::{Order, strength_of};
 use crate::command::{Command, Spawn};
+use crate::debris::Debris;
 use crate::frame::BodyInfo;
+
+/// A warning is not repeated while it is among this many of the latest.
+const RECENT_WARNINGS: usize = 16;
 
 #[derive(Resource, Clone)]
 pub struct State {
@@ -20,21 +25,21 @@ pub struct State {
     pub rigid: kerf_rigid::World,
     /// By [`BodyId::index`].
     pub infos: Vec<Option<Arc<BodyInfo>>>,
-    pub grip: Option<Grip>,
+    pub grip: Option<JointId>,
     /// What the next step applies.
     pub commands: Vec<Command>,
     pub warnings: Arc<Vec<String>>,
+    pub events: Arc<[Event]>,
+    pub events_done: usize,
+    /// What this step's commands have left for its `Fracture` phase.
+    pub orders: Vec<Order>,
+    pub random: Random,
+    pub debris: Debris,
     paths: Vec<(BodyId, Arc<Path>)>,
     /// Shared until a body is spawned, since a large scene has many.
     names: Arc<Names>,
     /// The shape that was spawned last, which the next spawn probably has too.
     last_spawned: Option<(Arc<Solid>, Arc<Shape>)>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Grip {
-    pub body: BodyId,
-    pub joint: JointId,
 }
 
 impl State {
@@ -52,16 +57,28 @@ impl State {
             grip: None,
             commands: Vec::new(),
             warnings: Arc::new(scene.warnings.clone()),
+            events: scene.events.as_slice().into(),
+            events_done: 0,
+            orders: Vec::new(),
+            random: Random::new(world.seed),
+            debris: Debris { limit: world.max_debris, ..Debris::default() },
             paths: Vec::new(),
             names: Arc::default(),
             last_spawned: None,
         };
         let mut shapes = HashMap::new();
         let mut ids = Vec::with_capacity(scene.bodies.len());
-        for body in &scene.bodies {
+        for (index, body) in scene.bodies.iter().enumerate() {
             let shape = shapes.entry(Arc::as_ptr(&body.solid)).or_insert_with(|| Arc::new(Shape::new(&body.solid)));
             Arc::make_mut(&mut state.names).reserve(&body.name);
-            let info = info(body.name.clone(), body.source.clone(), body.motion, &body.solid, &body.material);
+            let (solid, material) = (body.solid.clone(), body.material.clone());
+            let info = BodyInfo {
+                anchors: body.anchors.clone(),
+                anchored: body.anchors.iter().any(|region| solid.reaches_into(&body.pose, region)),
+                grain: body.grain,
+                index_in_scene: Some(index),
+                ..BodyInfo::new(body.name.clone(), body.source.clone(), body.motion, solid, material)
+            };
             let id = state.add_body(info, shape.clone(), body.pose, [body.velocity, body.angular_velocity]);
             state.paths.extend(body.path.clone().map(|path| (id, path)));
             ids.push(id);
@@ -82,61 +99,57 @@ impl State {
         step as f64 / self.step_hz
     }
 
-    fn add_body(
-        &mut self,
-        info: BodyInfo,
-        shape: Arc<Shape>,
-        pose: Pose,
-        [velocity, angular_velocity]: [Vec3; 2],
-    ) -> BodyId {
-        let mobility = match info.motion {
-            Motion::Dynamic => Mobility::Dynamic,
-            Motion::Static => Mobility::Static,
-            Motion::Kinematic => Mobility::Kinematic,
-        };
-        let Material { density, friction, restitution, .. } = *info.material;
-        let definition =
-            BodyDefinition { shape, mobility, pose, velocity, angular_velocity, density, friction, restitution };
-        let id = self.rigid.add_body(definition);
+    fn add_body(&mut self, info: BodyInfo, shape: Arc<Shape>, pose: Pose, velocities: [Vec3; 2]) -> BodyId {
+        let id = self.rigid.add_body(definition_of(&info, shape, pose, velocities));
+        self.set_info(id, info);
+        id
+    }
+
+    pub fn set_info(&mut self, id: BodyId, info: BodyInfo) {
         if self.infos.len() <= id.index() {
             self.infos.resize(id.index() + 1, None);
         }
         self.infos[id.index()] = Some(Arc::new(info));
-        id
+    }
+
+    pub fn remove(&mut self, body: BodyId) {
+        if self.rigid.body(body).is_some() {
+            self.rigid.remove_body(body);
+            self.infos[body.index()] = None;
+        }
+    }
+
+    pub fn claim_name(&mut self, wanted: &str) -> String {
+        Arc::make_mut(&mut self.names).claim(wanted)
     }
 
     pub fn apply(&mut self, command: Command) {
         match command {
             Command::Grab { body, local_point } => self.grab(body, local_point),
-            Command::Drag { target } => {
-                self.grip.into_iter().for_each(|grip| self.rigid.move_joint(grip.joint, target))
-            }
+            Command::Drag { target } => self.grip.into_iter().for_each(|grip| self.rigid.move_joint(grip, target)),
             Command::Release => self.release(),
             Command::Spawn(spawn) => self.spawn(spawn),
-            Command::Remove { body } => {
-                if self.rigid.body(body).is_some() {
-                    self.rigid.remove_body(body);
-                    self.infos[body.index()] = None;
-                }
-            }
+            Command::Remove { body } => self.remove(body),
+            Command::Strike(strike) => self.orders.push(Order::Strike(strike)),
+            Command::Explode(explosion) => self.orders.push(Order::Explosion(explosion)),
             Command::Impulse { body, impulse, point } => self.rigid.apply_impulse(body, impulse, point),
         }
         self.name_lost_bodies();
     }
 
     fn grab(&mut self, body: BodyId, local_point: Vec3) {
-        let is_dynamic = || self.infos[body.index()].as_ref().is_some_and(|info| info.motion == Motion::Dynamic);
+        let is_dynamic = || self.infos[body.index()].as_ref().is_some_and(|info| info.is_free());
         let Some(state) = self.rigid.body(body).filter(|_| is_dynamic() && local_point.is_finite()) else { return };
         self.release();
         let points = [state.pose.transform_point(local_point); 2];
         let definition =
             JointDefinition { body, base: None, kind: JointKind::Grip, points, axis: Vec3::X, collide: true };
-        self.grip = self.rigid.add_joint(&definition).map(|joint| Grip { body, joint });
+        self.grip = self.rigid.add_joint(&definition);
     }
 
     fn release(&mut self) {
         if let Some(grip) = self.grip.take() {
-            self.rigid.remove_joint(grip.joint);
+            self.rigid.remove_joint(grip);
         }
     }
 
@@ -149,7 +162,7 @@ impl State {
         }
         let known = self.last_spawned.take().filter(|(known, _)| Arc::ptr_eq(known, &solid));
         let shape = known.map_or_else(|| Arc::new(Shape::new(&solid)), |(_, shape)| shape);
-        let info = info(Arc::make_mut(&mut self.names).claim(&name), name.into(), Motion::Dynamic, &solid, &material);
+        let info = BodyInfo::new(self.claim_name(&name), name.into(), Motion::Dynamic, solid.clone(), material);
         self.add_body(info, shape.clone(), pose, [velocity, Vec3::ZERO]);
         self.last_spawned = Some((solid, shape));
     }
@@ -176,22 +189,23 @@ impl State {
         }
     }
 
-    fn warn(&mut self, warning: String) {
-        if self.warnings.last() != Some(&warning) {
+    pub fn warn(&mut self, warning: String) {
+        if !self.warnings.iter().rev().take(RECENT_WARNINGS).any(|earlier| *earlier == warning) {
             Arc::make_mut(&mut self.warnings).push(warning);
         }
     }
 }
 
-fn info(name: String, source: Arc<str>, motion: Motion, solid: &Arc<Solid>, material: &Arc<Material>) -> BodyInfo {
-    BodyInfo {
-        name,
-        source,
-        motion,
-        solid: solid.clone(),
-        material: material.clone(),
-        mass: solid.mass_at(material.density),
-    }
+pub fn definition_of(info: &BodyInfo, shape: Arc<Shape>, pose: Pose, velocities: [Vec3; 2]) -> BodyDefinition {
+    let mobility = match info.motion {
+        Motion::Dynamic if !info.anchored => Mobility::Dynamic,
+        Motion::Dynamic | Motion::Static => Mobility::Static,
+        Motion::Kinematic => Mobility::Kinematic,
+    };
+    let (Material { density, friction, restitution, .. }, [velocity, angular_velocity]) = (&*info.material, velocities);
+    let (density, friction, restitution, strength) = (*density, *friction, *restitution, strength_of(info));
+    let (is_rubble, plain) = (info.is_loose_shard(), BodyDefinition::new(shape, mobility, pose));
+    BodyDefinition { velocity, angular_velocity, density, friction, restitution, strength, is_rubble, ..plain }
 }
 
 fn joint_definition(joint: &kerf_scene::Joint, ids: &[BodyId]) -> JointDefinition {

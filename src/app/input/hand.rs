@@ -126,11 +126,13 @@ impl Hand {
             Tool::Spawn => Some(Command::Spawn(reach.stock.dropped(ray, hit.as_ref(), distance))),
             // Not the scenery, or a near miss would take the floor away.
             Tool::Delete => hit.filter(is_dynamic).map(|hit| Command::Remove { body: hit.body }),
+            Tool::Hammer => hit.filter(|hit| hit.info.can_break()).map(|hit| reach.stock.blows.strike(ray, &hit)),
+            Tool::Blast => Some(reach.stock.blows.blast(ray.at(distance))),
         });
     }
 
     fn grab(&mut self, reach: &Reach) -> Option<Gesture> {
-        let hit = reach.bodies.pick(reach.orbit.ray_through(self.position)).filter(is_dynamic)?;
+        let hit = reach.bodies.pick(reach.orbit.ray_through(self.position)).filter(|hit| hit.info.is_free())?;
         self.commands.push(Command::Grab { body: hit.body, local_point: hit.local_point });
         self.commands.push(Command::Drag { target: hit.point });
         self.target = Some(hit.point);

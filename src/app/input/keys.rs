@@ -28,9 +28,9 @@ pub const COMMAND: [KeyCode; 4] =
     [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
 
 /// The tools and then the overlays, in the order of their panels.
-const DIGITS: [KeyCode; 9] = {
+const SWITCHES: [KeyCode; Tool::ALL.len() + Overlay::ALL.len()] = {
     use KeyCode::*;
-    [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
+    [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, F2, F3, F4, F5, F6]
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,8 +59,8 @@ impl Shortcut {
             return (letter == "q").then_some(Self::Quit);
         } else if FLIGHT.iter().any(|&(key, _)| key == position) {
             return None;
-        } else if let Some(digit) = DIGITS.iter().position(|&key| key == position) {
-            return Tool::ALL.map(Self::Choose).into_iter().chain(Overlay::ALL.map(Self::Toggle)).nth(digit);
+        } else if let Some(switch) = SWITCHES.iter().position(|&key| key == position) {
+            return Tool::ALL.map(Self::Choose).into_iter().chain(Overlay::ALL.map(Self::Toggle)).nth(switch);
         }
         Some(match (meaning, letter.as_str()) {
             (Key::Space, _) => Self::Pause,
@@ -69,6 +69,8 @@ impl Shortcut {
             (Key::Delete | Key::Backspace, _) | (_, "x") => Self::Use(Tool::Delete),
             (_, "t") => Self::Use(Tool::Shoot),
             (_, "b") => Self::Use(Tool::Spawn),
+            (_, "c") => Self::Use(Tool::Hammer),
+            (_, "g") => Self::Use(Tool::Blast),
             (_, ".") => Self::Step,
             (_, "r") => Self::Reset,
             (_, "-") => Self::Slower,
@@ -99,7 +101,8 @@ mod tests {
         assert_eq!(typed(KeyCode::KeyR, "r", true), None);
         // As on a French keyboard.
         assert_eq!(typed(KeyCode::KeyA, "q", true), Some(Shortcut::Quit));
-        assert_eq!(typed(KeyCode::Digit6, "-", false), Some(Shortcut::Toggle(Overlay::Hulls)));
+        assert_eq!(typed(KeyCode::Digit6, "-", false), Some(Shortcut::Choose(Tool::Blast)));
+        assert_eq!(Shortcut::of(KeyCode::F3, &Key::F3, false), Some(Shortcut::Toggle(Overlay::Hulls)));
         // As on a Dvorak one, where the key that flies up types a full stop.
         assert_eq!(typed(KeyCode::KeyE, ".", false), None);
     }

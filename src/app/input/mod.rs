@@ -3,6 +3,7 @@
 //! Events are taken one by one in the order that they happened, and never as the state at the end of a frame. A frame
 //! can take a second, and a whole drag can begin and end within it.
 
+mod blows;
 mod dropping;
 mod hand;
 mod keys;
@@ -22,6 +23,7 @@ use super::panels::Claim;
 use super::session::{SceneOpened, Session};
 use super::settings::Settings;
 use super::view::{Bodies, Orbit};
+pub use blows::Blows;
 use hand::Reach;
 pub use hand::{Hand, is_dynamic};
 use keys::{COMMAND, FLIGHT, LOOKING, Shortcut};

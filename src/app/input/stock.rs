@@ -7,13 +7,14 @@ use kerf_geometry::{Convex, Hull, Pose, Random, Solid};
 use kerf_scene::Material;
 use kerf_sim::Spawn;
 
+use super::Blows;
 use crate::app::view::{Hit, Ray};
 
 /// A shot's speed over that of the slowest throw that would carry as far: flat enough to aim, slow enough to see.
 const SHOT_BRISKNESS: f32 = 2.5;
 
 /// The gravity that shots are timed by where there is less, in m/s².
-const EARTH_GRAVITY: f32 = 9.81;
+pub const EARTH_GRAVITY: f32 = 9.81;
 
 /// Points whose hull is a rock.
 const ROCK_POINTS: usize = 24;
@@ -66,13 +67,14 @@ pub struct Stock {
     pub material: Arc<Material>,
     /// The longest side, in metres.
     pub size: f32,
+    pub blows: Blows,
     /// The last solid made, for the next body like it to share.
     made: Option<(Form, f32, Arc<Solid>)>,
 }
 
 impl Default for Stock {
     fn default() -> Self {
-        Self { form: Form::Sphere, material: Arc::default(), size: 1.0, made: None }
+        Self { form: Form::Sphere, material: Arc::default(), size: 1.0, blows: Blows::suited_to(1.0), made: None }
     }
 }
 
@@ -84,6 +86,7 @@ impl Stock {
         self.material = chosen.or_else(|| named("stone")).cloned().unwrap_or_default();
         // Two digits, since this is a figure to read and to adjust.
         self.size = format!("{body_size:.1e}").parse().unwrap_or(body_size);
+        self.blows = Blows::suited_to(self.size);
     }
 
     /// A body at rest a little above what the ray hit, or `fallback` metres along it if it hit nothing.

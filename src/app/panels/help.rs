@@ -15,7 +15,9 @@ const BODIES: Topic = (
         ("T", "Shoot a body at the pointer"),
         ("B", "Spawn a body at the pointer"),
         ("X or Delete", "Delete the body under the pointer"),
-        ("1 to 4", "Choose the left button's tool"),
+        ("C", "Crack it with the hammer"),
+        ("G", "Set off a blast at the pointer"),
+        ("1 to 6", "Choose the left button's tool"),
     ],
 );
 
@@ -44,7 +46,7 @@ const TIME: Topic = (
 const WINDOW: Topic = (
     "Window",
     &[
-        ("5 to 9", "Switch an overlay on or off"),
+        ("F2 to F6", "Switch an overlay on or off"),
         ("Drop a file", "Open that scene or mesh"),
         ("P", "Hide or show the panels"),
         ("H or F1", "Show or close this help"),

@@ -3,6 +3,7 @@
 //! A side panel is a list of [`Section`]s; a new kind of thing to show is one more entry.
 
 mod engine;
+mod fracture;
 mod help;
 mod notices;
 mod scenes;
@@ -51,8 +52,9 @@ const SANDBOX: [Section; 4] = [
     Section("View", viewing::view),
 ];
 
-const METRICS: [Section; 4] = [
+const METRICS: [Section; 5] = [
     Section("Step time", timing::show),
+    Section("Fracture", fracture::show),
     Section("Speed", engine::speed),
     Section("Engine", engine::switches),
     Section("Counts", engine::counts),

@@ -41,9 +41,10 @@ pub fn show(ui: &mut Ui, desk: &Desk) {
 
     let icon = match (tool, &hand.hovered) {
         _ if hand.is_holding() => CursorIcon::Grabbing,
-        (Tool::Grab, Some(hit)) if is_dynamic(hit) => CursorIcon::Grab,
+        (Tool::Grab, Some(hit)) if hit.info.is_free() => CursorIcon::Grab,
         (Tool::Delete, Some(hit)) if !is_dynamic(hit) => CursorIcon::NotAllowed,
-        (Tool::Shoot | Tool::Spawn | Tool::Delete, Some(_)) => CursorIcon::Crosshair,
+        (Tool::Hammer, Some(hit)) if !hit.info.can_break() => CursorIcon::NotAllowed,
+        (Tool::Shoot | Tool::Spawn | Tool::Delete | Tool::Hammer | Tool::Blast, Some(_)) => CursorIcon::Crosshair,
         _ => return,
     };
     ui.ctx().set_cursor_icon(icon);
@@ -63,5 +64,6 @@ fn show_progress(ui: &mut Ui, library: &Library, entry: usize) -> String {
 /// The name is left as it is, since that is how reports and exported files know the body.
 fn describe(body: &BodyInfo) -> String {
     let weight = if body.motion == Motion::Dynamic { units::mass(body.mass) } else { units::words(body.motion.name()) };
-    format!("{}  ·  {}  ·  {weight}", body.name, units::words(&body.material.name))
+    let held = if body.anchored { ", anchored" } else { "" };
+    format!("{}  ·  {}  ·  {weight}{held}", body.name, units::words(&body.material.name))
 }

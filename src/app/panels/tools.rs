@@ -1,20 +1,46 @@
-//! The left mouse button's tool, and the body that the shoot and spawn tools make.
+//! The left mouse button's tool, with the body that it makes or the force of its blow.
 
 use bevy::color::{ColorToComponents, Srgba};
 use bevy_egui::egui::{ComboBox, RichText, Slider, Ui};
 
 use super::{Desk, theme, units};
-use crate::app::input::Form;
+use crate::app::input::{Blows, Form};
 use crate::app::settings::Tool;
 
 /// How many times smaller or larger than the scene's bodies a new one may be.
 const SIZE_RANGE: f32 = 5.0;
 
+/// The pieces that the hammer may be set to make.
+const PIECES: std::ops::RangeInclusive<usize> = 2..=500;
+
 const MENU_WIDTH: f32 = 126.0;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    theme::segments(ui, &mut desk.settings.tool, Tool::ALL.map(|tool| (tool, tool.label())));
+    for tools in Tool::ALL.as_chunks::<3>().0 {
+        theme::segments(ui, &mut desk.settings.tool, tools.map(|tool| (tool, tool.label())));
+    }
     ui.add_space(2.0);
+    ui.spacing_mut().slider_width = MENU_WIDTH - 28.0;
+    match desk.settings.tool {
+        Tool::Hammer | Tool::Blast => blows(ui, desk),
+        Tool::Grab | Tool::Shoot | Tool::Spawn | Tool::Delete => stock(ui, desk),
+    }
+}
+
+fn blows(ui: &mut Ui, desk: &mut Desk) {
+    let (blows, typical) = (&mut desk.stock.blows, Blows::suited_to(desk.session.extent.body_size).reach);
+    let shown = if desk.settings.tool == Tool::Blast { blows.of_blast() } else { *blows };
+    theme::row(ui, &format!("Reach {}", units::length(shown.reach)), |ui| {
+        let slider = Slider::new(&mut blows.reach, typical / SIZE_RANGE..=typical * SIZE_RANGE);
+        ui.add(slider.logarithmic(true).show_value(false)).on_hover_text("How far from the spot things break");
+    });
+    theme::row(ui, &units::counted(shown.pieces, "piece"), |ui| {
+        let slider = Slider::new(&mut blows.pieces, PIECES);
+        ui.add(slider.logarithmic(true).show_value(false)).on_hover_text("About how many shards a blow makes");
+    });
+}
+
+fn stock(ui: &mut Ui, desk: &mut Desk) {
     let stock = &mut *desk.stock;
     let menu = |name: &str, chosen: String| {
         ComboBox::from_id_salt(name).selected_text(chosen).width(MENU_WIDTH).height(280.0).truncate()
@@ -38,7 +64,6 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     });
     theme::row(ui, &format!("Size {}", units::length(stock.size)), |ui| {
         let typical = desk.session.extent.body_size;
-        ui.spacing_mut().slider_width = MENU_WIDTH - 16.0;
         let slider = Slider::new(&mut stock.size, typical / SIZE_RANGE..=typical * SIZE_RANGE);
         ui.add(slider.logarithmic(true).show_value(false)).on_hover_text("The longest side of a new body");
     });

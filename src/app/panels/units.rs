@@ -29,6 +29,10 @@ pub fn mass(kilograms: f32) -> String {
     in_best_unit(kilograms, &[(1000.0, "t"), (1.0, "kg"), (0.001, "g"), (1e-6, "mg")])
 }
 
+pub fn volume(cubic_metres: f32) -> String {
+    in_best_unit(cubic_metres, &[(1.0, "m³"), (1e-3, "litres"), (1e-6, "cm³"), (1e-9, "mm³")])
+}
+
 /// Uses the first unit that the value fills, or else the last, and drops trailing zeros.
 fn in_best_unit(value: f32, units: &[(f32, &str)]) -> String {
     let (size, symbol) = units.iter().find(|(size, _)| value >= size * 0.9995).unwrap_or(&units[units.len() - 1]);

@@ -48,6 +48,7 @@ impl Activity {
     pub fn of(body: &BodyFrame) -> Self {
         match body.info.motion {
             _ if body.set_aside => Self::SetAside,
+            Motion::Dynamic if body.info.anchored => Self::Fixed,
             Motion::Dynamic if body.asleep => Self::Asleep,
             Motion::Dynamic => Self::Awake,
             Motion::Static | Motion::Kinematic => Self::Fixed,
@@ -58,7 +59,7 @@ impl Activity {
         match self {
             Self::Awake => "Awake",
             Self::Asleep => "Asleep",
-            Self::Fixed => "Not dynamic",
+            Self::Fixed => "Fixed",
             Self::SetAside => "Set aside",
         }
     }

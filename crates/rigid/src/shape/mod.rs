@@ -136,6 +136,7 @@ impl Shape {
             swing: reach,
             half_thickness: SKINS_AS_THICKNESS * skin,
             is_curved: outline.as_ref().is_some_and(|outline| outline.is_curved()),
+            girth: 0.0,
             skin,
             mass_per_area: Some(shell.mass_per_area),
             outline,

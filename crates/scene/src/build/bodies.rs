@@ -1,10 +1,12 @@
 //! The `[[body]]` tables, before `repeat` is expanded.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use kerf_formats::excerpt;
 
+use super::breaking::{read_anchors, read_grain, warn_of_idle_anchors};
 use super::copies::Grid;
 use super::materials::Materials;
 use super::movement::{Movement, read_motion, read_movement};
@@ -13,7 +15,7 @@ use crate::diagnostics::{Diagnostics, Place};
 use crate::limits::MAX_BODIES;
 use crate::material::Material;
 use crate::model::{Body, Motion};
-use crate::text::Fields;
+use crate::text::{Fields, Node};
 
 /// One `[[body]]`.
 pub(super) struct Original<'a> {
@@ -54,13 +56,52 @@ pub(super) fn read<'a>(
         }
         let body = read_body(fields, materials, solids, diagnostics).filter(|_| fits);
         let body = body.and_then(|body| Grid::read(fields, &body, diagnostics).map(|grid| (body, grid)));
+        body.iter().for_each(|(body, grid)| warn_of_idle_anchors(fields, body, grid, diagnostics));
         originals.list.push(Original { name, first: total, body });
         total += if fits { copies as usize } else { 0 };
     }
     originals
 }
 
+impl Original<'_> {
+    pub fn report_no_single_copy(&self, node: &Node, diagnostics: &mut Diagnostics) {
+        let [name, original] = [node.text(), self.name].map(|name| excerpt(name.unwrap_or_default()));
+        let help = match self.body.as_ref().map_or(0, |(_, grid)| grid.copies() - 1) {
+            0 => format!("did you mean `{original}`?"),
+            last => format!("name a copy, from `{original}-0` to `{original}-{last}`"),
+        };
+        diagnostics.error(node.place, format!("no single body is called `{name}`")).help(help);
+    }
+}
+
 impl<'a> Originals<'a> {
+    /// The `[[body]]` that `node` names, and which of its copies: all of them, or one for `NAME-3`.
+    pub fn find(
+        &self,
+        node: &Node,
+        help: &str,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<(&Original<'a>, Range<usize>)> {
+        let name = node.text()?;
+        let as_copy = || {
+            let (original, copy) = name.rsplit_once('-')?;
+            Some((self.by_name.get(original)?.0, Some(copy.parse::<usize>().ok()?)))
+        };
+        let Some((index, copy)) = self.by_name.get(name).map(|&(index, _)| (index, None)).or_else(as_copy) else {
+            if let Some(error) = diagnostics.unknown(node.place, "body", name, self.by_name.keys().copied()) {
+                error.help(help);
+            }
+            return None;
+        };
+        let original = &self.list[index];
+        let count = original.body.as_ref()?.1.copies();
+        if copy.is_some_and(|copy| copy >= count) {
+            original.report_no_single_copy(node, diagnostics);
+            return None;
+        }
+        Some((original, copy.map_or(0..count, |copy| copy..copy + 1)))
+    }
+
     fn add_name(&mut self, name: &'a str, place: Place, diagnostics: &mut Diagnostics) {
         let (_, first) = *self.by_name.entry(name).or_insert((self.list.len(), place));
         if first != place {
@@ -80,11 +121,24 @@ fn read_body(
     let motion = read_motion(fields);
     let material = fields.text("material").and_then(|name| materials.find(name, fields.place("material"), diagnostics));
     let solid = solids.read(fields, motion.unwrap_or(Motion::Static), diagnostics);
+    let (anchors, grain) = (read_anchors(fields, motion, diagnostics), read_grain(fields, diagnostics));
     let Movement { pose, velocity, angular_velocity, path } = read_movement(fields, motion, diagnostics)?;
     let material = match (material?, fields.color("color")) {
         (material, Some(color)) => Arc::new(Material { color, ..Material::clone(&material) }),
         (material, None) => material,
     };
     let (name, source) = (String::new(), Arc::default());
-    Some(Body { name, source, motion: motion?, material, solid: solid?, pose, velocity, angular_velocity, path })
+    Some(Body {
+        name,
+        source,
+        motion: motion?,
+        material,
+        solid: solid?,
+        pose,
+        velocity,
+        angular_velocity,
+        path,
+        anchors,
+        grain,
+    })
 }

@@ -1,7 +1,6 @@
 //! The `[[joint]]` tables.
 
 use glam::Vec3;
-use kerf_formats::excerpt;
 
 use super::bodies::Originals;
 use crate::diagnostics::Diagnostics;
@@ -76,30 +75,13 @@ fn read_ends(joint: Fields, originals: &Originals, diagnostics: &mut Diagnostics
 }
 
 fn find(node: &Node, originals: &Originals, diagnostics: &mut Diagnostics) -> Option<End> {
-    let name = node.text()?;
-    let as_copy = || {
-        let (original, copy) = name.rsplit_once('-')?;
-        Some((original, originals.by_name.get(original)?.0, Some(copy.parse::<usize>().ok()?)))
-    };
-    let found = originals.by_name.get(name).map(|&(index, _)| (name, index, None)).or_else(as_copy);
-    let Some((original_name, index, copy)) = found else {
-        if let Some(error) = diagnostics.unknown(node.place, "body", name, originals.by_name.keys().copied()) {
-            error.help("use the `name` of a `[[body]]`; to join a body to the world, name it alone");
-        }
+    let help = "use the `name` of a `[[body]]`; to join a body to the world, name it alone";
+    let (original, copies) = originals.find(node, help, diagnostics)?;
+    if copies.len() > 1 {
+        original.report_no_single_copy(node, diagnostics);
         return None;
-    };
-    let original = &originals.list[index];
-    let (body, grid) = original.body.as_ref()?;
-    let Some(copy) = copy.or((grid.copies() == 1).then_some(0)).filter(|&copy| copy < grid.copies()) else {
-        let (name, original, last) = (excerpt(name), excerpt(original_name), grid.copies() - 1);
-        let help = if last == 0 {
-            format!("did you mean `{original}`?")
-        } else {
-            format!("name a copy, from `{original}-0` to `{original}-{last}`")
-        };
-        diagnostics.error(node.place, format!("no single body is called `{name}`")).help(help);
-        return None;
-    };
+    }
+    let ((body, grid), copy) = (original.body.as_ref()?, copies.start);
     let offset = grid.offset(copy);
     let center_of_mass = body.pose.transform_point(body.solid.mass.center) + offset;
     Some(End {

@@ -7,7 +7,7 @@ use kerf_formats::excerpt;
 
 use crate::diagnostics::{Diagnostics, Origin, Place};
 use crate::keys::MATERIAL;
-use crate::material::{Material, built_in_materials};
+use crate::material::{Material, Pattern, built_in_materials};
 use crate::suggest::one_of;
 use crate::text::{Fields, Node};
 
@@ -133,5 +133,7 @@ fn change(material: &mut Material, table: Fields) {
         *value = given(key).unwrap_or(*value);
     }
     material.strength = given("strength").or(material.strength);
+    let pattern = Pattern::ALL.into_iter().find(|pattern| table.text("pattern") == Some(pattern.name()));
+    material.pattern = pattern.unwrap_or(material.pattern);
     material.color = table.color("color").unwrap_or(material.color);
 }

@@ -4,6 +4,7 @@
 //! that one run finds every error and none is an echo of another.
 
 mod bodies;
+mod breaking;
 mod copies;
 mod joints;
 mod materials;
@@ -35,6 +36,7 @@ pub(crate) fn build(top: Fields, files: &mut Files, meshes: Meshes, diagnostics:
         name: top.text("name").unwrap_or_default().to_owned(),
         description: top.text("description").unwrap_or_default().to_owned(),
         joints: joints.collect(),
+        events: breaking::read_events(top, &originals, diagnostics),
         world: top.table("world").and_then(read_world).unwrap_or_default(),
         camera: top.table("camera").and_then(|camera| read_camera(camera, diagnostics)),
         bodies: if diagnostics.errors.is_empty() { copies::expand(&originals.list) } else { Vec::new() },
@@ -51,6 +53,7 @@ fn read_world(world: Fields) -> Option<World> {
         sleep: world.flag("sleep")?,
         seed: world.whole("seed")? as u64,
         wind: world.vector("wind")?,
+        max_debris: world.whole("max_debris")? as usize,
     })
 }
 

@@ -7,7 +7,7 @@ mod tables;
 
 pub use reference::reference;
 pub use schema::schema;
-pub(crate) use tables::{MATERIAL, SCENE, SIDES, TABLES};
+pub(crate) use tables::{MATERIAL, REGION, SCENE, SIDES, TABLES};
 
 use crate::suggest::one_of;
 

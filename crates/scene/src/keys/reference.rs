@@ -18,8 +18,8 @@ const MATERIALS: &str = "
 
 The figures are typical ones, rounded. Friction is dry, against the same material.
 
-| name | density, kg/m³ | friction | restitution | strength, MPa | hardness | colour |
-|---|--:|--:|--:|--:|--:|---|
+| name | density, kg/m³ | friction | restitution | strength, MPa | pattern | hardness | colour |
+|---|--:|--:|--:|--:|---|--:|---|
 ";
 
 /// The text of `docs/scene-reference.md`.
@@ -47,7 +47,8 @@ fn key_row(key: &Key) -> String {
 fn material_row(material: &Material) -> String {
     let Material { name, density, friction, restitution, hardness, .. } = material;
     let strength = material.strength.map_or("none".to_owned(), |pascals| (pascals / 1e6).to_string());
+    let pattern = material.pattern.name();
     let [red, green, blue] = material.color.map(|share| (share * 255.0).round() as u8);
     let color = format!("#{red:02x}{green:02x}{blue:02x}");
-    format!("| `{name}` | {density} | {friction} | {restitution} | {strength} | {hardness} | `{color}` |\n")
+    format!("| `{name}` | {density} | {friction} | {restitution} | {strength} | {pattern} | {hardness} | `{color}` |\n")
 }

@@ -3,8 +3,10 @@
 use super::Fallback::{self, Described, Required};
 use super::{Key, Kind, Table};
 use crate::limits::{
-    FORMAT, MAX_BODIES, MAX_COORDINATE, MAX_DENSITY, MAX_HULL_POINTS, MAX_PARTS, MAX_SIZE, MIN_DENSITY, MIN_SIZE,
+    FORMAT, MAX_ANCHORS, MAX_BODIES, MAX_COORDINATE, MAX_DENSITY, MAX_HULL_POINTS, MAX_PARTS, MAX_PIECES, MAX_SIZE,
+    MIN_DENSITY, MIN_SIZE,
 };
+use crate::material::Pattern;
 
 const fn key(name: &'static str, kind: Kind, fallback: Fallback, meaning: &'static str) -> Key {
     Key { name, kind, fallback, meaning }
@@ -40,32 +42,36 @@ const ANGLE_RANGE: Kind = list(&number(-180.0, 180.0), 2, 2);
 const COLOR: Kind = Kind::Either(&Kind::HexColor, &three(&SHARE));
 pub(crate) const SIDES: [&str; 6] = ["+x", "-x", "+y", "-y", "+z", "-z"];
 const OPEN: Kind = list(&Kind::Choice(&SIDES), 0, MANY);
+const TIME: Kind = number(0.0, 1e9);
+const PIECES: Kind = Kind::Whole { min: 2, max: MAX_PIECES as i64 };
 const ZERO: Fallback = Fallback::Vector([0.0; 3]);
 const NONE: Fallback = Described("none");
 
 /// All tables, in the order of the reference.
-pub(crate) static TABLES: [&Table; 17] = [
+pub(crate) static TABLES: [&Table; 20] = [
     &SCENE, &WORLD, &CAMERA, &MATERIAL, &BODY, &SHAPE, &BOX, &SPHERE, &CAPSULE, &CYLINDER, &HULL, &MESH, &PART, &SHELL,
-    &PATH_KEY, &REPEAT, &JOINT,
+    &PATH_KEY, &REPEAT, &REGION, &JOINT, &FRACTURE, &EXPLOSION,
 ];
 
 #[rustfmt::skip]
 pub(crate) static SCENE: Table = Table {
-    unsupported: &["vr", "tool", "fracture", "saw", "cloth", "fluid", "probe", "crowd"],
+    unsupported: &["vr", "tool", "saw", "cloth", "fluid", "probe", "crowd"],
     ..table("", "A Kerf scene, in metres, kilograms and seconds. Y is up.", &[
         key("format", Kind::Whole { min: 1, max: FORMAT }, Fallback::Number(1.0),
             "The version of the scene format that the file is written in."),
         key("name", Kind::Text, Described("the file's name"), "The scene's title."),
         key("description", Kind::Text, Fallback::Text(""), "A line on what the scene shows, or what to try in it."),
         key("include", list(&Kind::Name, 0, MANY), NONE,
-            "Scene files to read first, relative to this one. Their bodies and joints are added, and this file's \
-             other keys win."),
+            "Scene files to read first, relative to this one. Their bodies, joints and events are added, and this \
+             file's other keys win."),
         key("world", Kind::Table(&WORLD), NONE, "Gravity and stepping."),
         key("camera", Kind::Table(&CAMERA), Described("a view of the bodies"), "The first view."),
         key("material", Kind::Named(&MATERIAL), NONE, "New materials, and changes to built-in ones."),
         key("body", list(&Kind::Table(&BODY), 0, MANY), NONE,
             "The rigid bodies. There is no floor unless one is listed."),
         key("joint", list(&Kind::Table(&JOINT), 0, MANY), NONE, "Links between bodies."),
+        key("fracture", list(&Kind::Table(&FRACTURE), 0, MANY), NONE, "Bodies that break at set times."),
+        key("explosion", list(&Kind::Table(&EXPLOSION), 0, MANY), NONE, "Blasts at set times."),
     ])
 };
 
@@ -80,6 +86,8 @@ static WORLD: Table = table("[world]", "What holds for the whole simulation.", &
         "Whether bodies at rest stop being simulated until something disturbs them."),
     key("seed", Kind::Whole { min: 0, max: i64::MAX }, Fallback::Number(0.0), "Where every random choice starts from."),
     key("wind", three(&number(-1e4, 1e4)), ZERO, "The air's velocity, in m/s. Rigid bodies don't feel it."),
+    key("max_debris", Kind::Whole { min: 0, max: MAX_BODIES as i64 }, Fallback::Number(5000.0),
+        "The most loose shards in the world. Past it, the smallest turn to dust."),
 ]);
 
 #[rustfmt::skip]
@@ -98,7 +106,10 @@ pub(crate) static MATERIAL: Table = table("[material.NAME]",
         "Coulomb's coefficient: the tangent of the slope on which a body starts to slide."),
     key("restitution", SHARE, Fallback::Number(0.0), "The share of its speed that a bounce keeps."),
     key("strength", number(1e-3, 1e18), Described("unbreakable"),
-        "The stress at which it breaks, in Pa. This version breaks nothing."),
+        "The stress at which a contact breaks it, in Pa. Without one, only an event or a tool does."),
+    key("pattern", Kind::Choice(&[Pattern::Cells.name(), Pattern::Radial.name(), Pattern::Splinters.name()]),
+        Fallback::Text(Pattern::Cells.name()),
+        "Its shards: blocks as of stone, wedges round the blow as of glass, or long pieces along the grain."),
     key("hardness", number(1e-6, 1e9), Fallback::Number(1.0),
         "Resistance to sawing; pine is 1. This version saws nothing."),
     key("color", COLOR, Described("light grey"), "In sRGB."),
@@ -108,34 +119,35 @@ pub(crate) static MATERIAL: Table = table("[material.NAME]",
 ]);
 
 #[rustfmt::skip]
-static BODY: Table = Table {
-    unsupported: &["grain", "anchor"],
-    ..table("[[body]]", "A rigid body, or a grid of copies of one.", &[
-        key("name", Kind::Name, Described("`body`, `body-2`, …"),
-            "What joints, overrides and reports call it. No two may share one."),
-        key("shape", Kind::Table(&SHAPE), Required, "Its form, such as `shape.box = { size = [1, 1, 1] }`."),
-        key("shell", Kind::Table(&SHELL), NONE, "Makes the shape's surface a rigid sheet, with nothing inside."),
-        key("open", OPEN, NONE,
-            "The sides on which a shell is open, along the shape's own axes. A box or cylinder loses that face, and a \
-             sphere that half."),
-        key("material", Kind::Name, Fallback::Text("default"), "A built-in material, or one of the scene's."),
-        key("color", COLOR, Described("the material's"), "A colour for this body alone, in sRGB."),
-        key("motion", Kind::Choice(&["dynamic", "static", "kinematic"]), Fallback::Text("dynamic"),
-            "Forces move a dynamic body, and nothing moves a static one. A kinematic one follows `path`, or else \
-             keeps its velocities."),
-        key("position", POINT, ZERO,
-            "Where the shape's origin goes: a primitive's centre, or the origin of a hull, compound or mesh."),
-        key("rotation_deg", ROTATION, ZERO, "Turns about world X, then Y, then Z."),
-        key("velocity", three(&ANY_NUMBER), ZERO, "At the start, in m/s."),
-        key("angular_velocity_deg", three(&ANY_NUMBER), ZERO,
-            "At the start, in degrees a second about the world's axes."),
-        key("path", list(&Kind::Table(&PATH_KEY), 1, MANY), NONE,
-            "World poses for a kinematic body. It moves evenly between them, and rests before the first and after \
-             the last."),
-        key("smooth", Kind::Bool, Fallback::Bool(false), "Whether the body eases to a stop at each key of its `path`."),
-        key("repeat", Kind::Table(&REPEAT), NONE, "A grid of copies."),
-    ])
-};
+static BODY: Table = table("[[body]]", "A rigid body, or a grid of copies of one.", &[
+    key("name", Kind::Name, Described("`body`, `body-2`, …"),
+        "What joints, overrides and reports call it. No two may share one."),
+    key("shape", Kind::Table(&SHAPE), Required, "Its form, such as `shape.box = { size = [1, 1, 1] }`."),
+    key("shell", Kind::Table(&SHELL), NONE, "Makes the shape's surface a rigid sheet, with nothing inside."),
+    key("open", OPEN, NONE,
+        "The sides on which a shell is open, along the shape's own axes. A box or cylinder loses that face, and a \
+         sphere that half."),
+    key("material", Kind::Name, Fallback::Text("default"), "A built-in material, or one of the scene's."),
+    key("color", COLOR, Described("the material's"), "A colour for this body alone, in sRGB."),
+    key("motion", Kind::Choice(&["dynamic", "static", "kinematic"]), Fallback::Text("dynamic"),
+        "Forces move a dynamic body, and nothing moves a static one. A kinematic one follows `path`, or else \
+         keeps its velocities."),
+    key("position", POINT, ZERO,
+        "Where the shape's origin goes: a primitive's centre, or the origin of a hull, compound or mesh."),
+    key("rotation_deg", ROTATION, ZERO, "Turns about world X, then Y, then Z."),
+    key("velocity", three(&ANY_NUMBER), ZERO, "At the start, in m/s."),
+    key("angular_velocity_deg", three(&ANY_NUMBER), ZERO,
+        "At the start, in degrees a second about the world's axes."),
+    key("path", list(&Kind::Table(&PATH_KEY), 1, MANY), NONE,
+        "World poses for a kinematic body. It moves evenly between them, and rests before the first and after \
+         the last."),
+    key("smooth", Kind::Bool, Fallback::Bool(false), "Whether the body eases to a stop at each key of its `path`."),
+    key("repeat", Kind::Table(&REPEAT), NONE, "A grid of copies."),
+    key("anchor", Kind::Either(&Kind::Table(&REGION), &list(&Kind::Table(&REGION), 0, MAX_ANCHORS)), NONE,
+        "A region, or several. The body, and any piece of it, is held still if it reaches into one."),
+    key("grain", POINT, Described("along the longest side"),
+        "The direction of the fibres, along the body's own axes. A body that has one breaks into splinters."),
+]);
 
 const BOX_KEY: Key = key("box", Kind::Table(&BOX), NONE, "A box.");
 const SPHERE_KEY: Key = key("sphere", Kind::Table(&SPHERE), NONE, "A sphere.");
@@ -254,4 +266,34 @@ static JOINT: Table = table("[[joint]]",
         "A rope's ends. The first is on the first body."),
     key("length", number(MIN_SIZE, MAX_COORDINATE), Described("the distance between `points`"), "A rope's length."),
     key("collide", Kind::Bool, Described("only for a rope"), "Whether the two bodies still collide with each other."),
+]);
+
+#[rustfmt::skip]
+pub(crate) static REGION: Table = table("anchor", "A box in world space, along the world's axes.", &[
+    key("min", POINT, Required, "Its least corner."),
+    key("max", POINT, Required, "Its greatest corner."),
+]);
+
+#[rustfmt::skip]
+static FRACTURE: Table = table("[[fracture]]", "Breaks a dynamic body at a set time, whatever its strength.", &[
+    key("time", TIME, Fallback::Number(0.0), "When, in seconds."),
+    key("body", Kind::Name, Required,
+        "Its name. If it has copies, or is in pieces by then, the one nearest to `point` breaks."),
+    key("point", POINT, Described("the body's centre of mass"), "Where the shards are smallest, in world space."),
+    key("pieces", PIECES, Fallback::Number(30.0), "About how many pieces come out. At least half as many do."),
+    key("impulse", number(0.0, 1e18), Fallback::Number(0.0),
+        "What the loose pieces get between them, away from `point`, in N·s."),
+    key("radius", SIZE, Described("all of a free body, and about half the way across an anchored one"),
+        "How far from `point` it breaks. What is further stays in one piece."),
+]);
+
+#[rustfmt::skip]
+static EXPLOSION: Table = table("[[explosion]]",
+    "Breaks every dynamic solid near a point at a set time, whatever its strength, and throws what is loose.", &[
+    key("time", TIME, Fallback::Number(0.0), "When, in seconds."),
+    key("point", POINT, Required, "Its centre."),
+    key("radius", SIZE, Fallback::Number(1.0), "How far it breaks things. It throws them from twice as far."),
+    key("speed", number(0.0, 1e4), Fallback::Number(10.0),
+        "What it adds to the speed of a piece at its centre, in m/s. That falls evenly to nothing with distance."),
+    key("pieces", PIECES, Fallback::Number(80.0), "About how many pieces come out, of all bodies together."),
 ]);

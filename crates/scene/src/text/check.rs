@@ -133,6 +133,8 @@ fn report_unknown_key(name: &str, node: &Node, table: &Table, diagnostics: &mut 
 /// Reports the keys that must be given and aren't. This comes last, since an include or an override may give them.
 pub(crate) fn check_required(node: &Node, kind: &Kind, diagnostics: &mut Diagnostics) {
     match (kind, &node.value) {
+        (Kind::Either(_, list), Value::List(_)) => check_required(node, list, diagnostics),
+        (Kind::Either(single, _), _) => check_required(node, single, diagnostics),
         (Kind::List { item: item @ Kind::Table(_), .. }, Value::List(items)) => {
             items.iter().for_each(|each| check_required(each, item, diagnostics));
         }

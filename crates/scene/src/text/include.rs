@@ -1,6 +1,6 @@
 //! Reads a scene file and those that it includes into one tree.
 //!
-//! A file's includes come before it, in order. Bodies and joints add up; for any other key, the last value wins.
+//! A file's includes come before it, in order. Bodies, joints and events add up; for any other key, the last value wins.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -73,7 +73,9 @@ impl Override<'_> {
         };
         match (kind, &mut node.value) {
             (_, Value::Refused) => {}
-            (Kind::Table(table), Value::Table(entries)) => self.set_key(entries, table, (step, place), rest),
+            (Kind::Table(table) | Kind::Either(Kind::Table(table), _), Value::Table(entries)) => {
+                self.set_key(entries, table, (step, place), rest);
+            }
             (Kind::Named(table), Value::Table(entries)) => {
                 self.set(entry(entries, step, place), step, &Kind::Table(table), rest);
             }

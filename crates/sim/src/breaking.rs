@@ -1,0 +1,180 @@
+//! Decides what breaks, and how hard: overloaded contacts, the scene's events, and the tools.
+
+use std::f32::consts::PI;
+
+use glam::Vec3;
+use kerf_geometry::Aabb;
+use kerf_rigid::{BodyId, BodyState, Overload};
+use kerf_scene::{Action, Explosion, Fracture, Motion, Pattern};
+
+use crate::command::Strike;
+use crate::debris::Cause;
+use crate::frame::BodyInfo;
+use crate::shatter::{Break, Push};
+use crate::state::State;
+use crate::tuning::*;
+
+/// A break that waits for the step's `Fracture` phase.
+#[derive(Clone, Debug)]
+pub enum Order {
+    Fracture(Fracture),
+    Explosion(Explosion),
+    Strike(Strike),
+}
+
+impl State {
+    /// The tools' orders, after those of the events that fall in this step.
+    pub fn take_orders(&mut self) -> Vec<Order> {
+        // A time that is a whole number of steps must not slip into the step before by rounding.
+        let is_due = |time: f64| (time * self.step_hz + 1e-6).floor() as u64 <= self.step;
+        let due = self.events[self.events_done..].iter().take_while(|event| is_due(event.time));
+        let mut orders: Vec<Order> = due
+            .map(|event| match &event.action {
+                Action::Fracture(fracture) => Order::Fracture(fracture.clone()),
+                Action::Explosion(explosion) => Order::Explosion(*explosion),
+            })
+            .collect();
+        self.events_done += orders.len();
+        orders.append(&mut self.orders);
+        orders
+    }
+
+    /// What an order breaks in the world as it is now.
+    pub fn breaks_for(&mut self, order: &Order) -> Vec<Break> {
+        match order {
+            Order::Fracture(fracture) => self.event_break(fracture).into_iter().collect(),
+            Order::Explosion(explosion) => self.blast_breaks(explosion),
+            Order::Strike(strike) => self.strike_break(strike).into_iter().collect(),
+        }
+    }
+
+    fn breakable(&self) -> impl Iterator<Item = (BodyId, BodyState, &BodyInfo)> {
+        let with_info = |(id, body): (BodyId, BodyState)| Some((id, body, &**self.infos[id.index()].as_ref()?));
+        self.rigid.bodies().filter_map(with_info).filter(|(_, body, info)| info.can_break() && !body.set_aside)
+    }
+
+    fn event_break(&mut self, fracture: &Fracture) -> Option<Break> {
+        let named = |info: &BodyInfo| info.index_in_scene.is_some_and(|index| fracture.bodies.contains(&index));
+        let mut candidates: Vec<_> = self.breakable().filter(|(.., info)| named(info)).collect();
+        candidates.sort_by(|a, b| b.2.solid.mass.volume.total_cmp(&a.2.solid.mass.volume));
+        let large_enough = candidates.partition_point(|(.., info)| most_pieces(info) >= fracture.pieces);
+        let Some(&largest) = candidates.first() else {
+            let time = self.time_at(self.step);
+            self.warn(format!("the fracture at {time:.3} s did nothing: its body is gone"));
+            return None;
+        };
+        let point = fracture.point.unwrap_or(largest.1.center_of_mass);
+        let candidates = &candidates[..if fracture.point.is_some() { large_enough.max(1) } else { 1 }];
+        let placed = candidates.iter().map(|(_, body, info)| (&*info.solid, body.pose.inverse_transform_point(point)));
+        let (nearest, local_point) = crate::shatter::nearest_solid(placed)?;
+        let (body, _, info) = candidates[nearest];
+        let across = info.solid.surface.positions.iter().map(|at| at.distance(local_point)).fold(0.0, f32::max);
+        Some(Break {
+            body,
+            cause: Cause::Event,
+            point: local_point,
+            direction: Vec3::ZERO,
+            pieces: fracture.pieces,
+            radius: fracture.radius.unwrap_or(if info.anchored { ANCHORED_REACH * across } else { f32::INFINITY }),
+            push: Push::Outward { from: point, impulse: fracture.impulse },
+        })
+    }
+
+    fn strike_break(&self, strike: &Strike) -> Option<Break> {
+        let (state, info) = (self.rigid.body(strike.body)?, self.infos[strike.body.index()].as_ref()?);
+        info.can_break().then(|| Break {
+            body: strike.body,
+            cause: Cause::Hammer,
+            point: info.solid.nearest_point(strike.local_point),
+            direction: state.pose.rotation.inverse() * strike.velocity,
+            pieces: strike.pieces.min(most_pieces(info)),
+            radius: strike.radius,
+            push: Push::Along(strike.velocity),
+        })
+    }
+
+    /// Each body gets its share of the pieces by how much of it is within reach.
+    fn blast_breaks(&self, blast: &Explosion) -> Vec<Break> {
+        let reach = Aabb::from_points([blast.point]).expanded(blast.radius);
+        let near = self.breakable().filter(|(_, body, info)| body.bounds.overlaps(&reach) && !is_grit(info));
+        let struck = near.filter_map(|(body, state, info)| {
+            let center = state.pose.inverse_transform_point(blast.point);
+            let point = info.solid.nearest_point(center);
+            let radius = (blast.radius * blast.radius - point.distance_squared(center)).sqrt();
+            let (direction, push) = (point - center, Push::Along(Vec3::ZERO));
+            let planned = Break { body, cause: Cause::Explosion, point, direction, pieces: 0, radius, push };
+            (radius > GRAZE * blast.radius).then(|| (planned, volume_within(info, radius), most_pieces(info)))
+        });
+        let struck: Vec<_> = struck.collect();
+        let total: f32 = struck.iter().map(|(_, volume, _)| volume).sum();
+        let sized = struck.into_iter().map(|(planned, volume, most)| Break {
+            pieces: ((blast.pieces as f32 * volume / total).round() as usize).min(most),
+            ..planned
+        });
+        sized.filter(|planned| planned.pieces >= 2).collect()
+    }
+
+    /// Throws what is loose within twice the radius.
+    pub fn blow_away(&mut self, blast: &Explosion) {
+        let thrown = self.rigid.bodies().filter_map(|(id, body)| {
+            let info = self.infos[id.index()].as_ref().filter(|info| info.motion == Motion::Dynamic)?;
+            let away = body.center_of_mass - blast.point;
+            let speed = blast.speed * (1.0 - away.length() / (2.0 * blast.radius));
+            (speed > 0.0).then(|| (id, away.normalize_or(Vec3::Y) * speed * info.mass))
+        });
+        for (body, impulse) in thrown.collect::<Vec<_>>() {
+            self.rigid.apply_impulse(body, impulse, None);
+        }
+    }
+
+    /// The harder a contact, the wider it breaks a body, and the more finely.
+    pub fn contact_break(&self, overload: &Overload) -> Option<Break> {
+        let info = self.infos[overload.body.index()].as_ref()?;
+        let is_radial = info.material.pattern == Pattern::Radial;
+        let spread = overload.ratio.sqrt().sqrt().min(MOST_SPREAD);
+        let radius = CRATER_WIDTHS * overload.width * spread * if is_radial { RADIAL_REACH } else { 1.0 };
+        let carried = (CARRIED_MASSES * overload.mass / (PI * info.material.density * overload.depth)).sqrt();
+        let radius = radius.min(carried).max(CRATER_WIDTHS * overload.width);
+        let [least, per_doubling, most] = if info.is_shard() { SHARD_PIECES } else { CONTACT_PIECES };
+        let wanted = (least + per_doubling * libm::log2f(overload.ratio)).min(most);
+        let wanted = if is_radial && !info.is_shard() { RADIAL_PIECES * wanted } else { wanted };
+        Some(Break {
+            body: overload.body,
+            cause: Cause::Contact,
+            point: info.solid.nearest_point(overload.point),
+            direction: overload.direction,
+            pieces: wanted.min(volume_within(info, radius) / grit_volume(info)).max(SHARD_PIECES[0]) as usize,
+            radius,
+            push: Push::Along(Vec3::ZERO),
+        })
+    }
+}
+
+/// The stress at which a contact breaks a body. A piece has lost its parent's worst flaws, and so is stronger
+/// (Weibull), which ends a cascade of ever smaller pieces.
+pub fn strength_of(info: &BodyInfo) -> f32 {
+    let Some(strength) = info.material.strength.filter(|_| info.can_break() && !is_grit(info)) else {
+        return f32::INFINITY;
+    };
+    strength * libm::powf(info.whole_volume() / info.solid.mass.volume, 1.0 / WEIBULL_MODULUS)
+}
+
+/// Of the smallest pieces that contacts and explosions make.
+fn grit_volume(info: &BodyInfo) -> f32 {
+    (GRIT_SHARE * info.whole_volume()).max(GRIT_SIZE * GRIT_SIZE * GRIT_SIZE)
+}
+
+fn is_grit(info: &BodyInfo) -> bool {
+    info.solid.mass.volume < SHARD_PIECES[0] * grit_volume(info)
+}
+
+/// The most that an event or a tool makes of a body.
+fn most_pieces(info: &BodyInfo) -> usize {
+    (info.solid.mass.volume / (FINEST_SHARE * info.whole_volume())) as usize
+}
+
+/// Roughly, of a body within `radius` of a point on it.
+fn volume_within(info: &BodyInfo, radius: f32) -> f32 {
+    let depth = radius.min(info.solid.girth() / 3.0);
+    (PI * radius * radius * depth).min(info.solid.mass.volume)
+}

@@ -1,0 +1,26 @@
+//! The hammer and the blast, with a real mouse.
+
+use crate::picture::Hue;
+use crate::{bodies, desktop, play, succeed};
+
+#[test]
+fn the_hammer_and_the_blast_break_what_they_are_used_on() {
+    let desktop = desktop("breaking");
+    let (mut kerf, red) = play(&desktop);
+    let blue = kerf.wait_for("the blue cube is drawn", |screen| screen.find(Hue::Blue));
+
+    // Each changes where its colour is on the screen.
+    desktop.input(&format!("key 5 mousemove {} {} click 1", blue.0, blue.1));
+    kerf.wait_for("the blue cube has broken", |screen| screen.find(Hue::Blue).filter(|&now| now != blue));
+    desktop.input(&format!("mousemove {} {} key g", red.0 - 10, red.1));
+    kerf.wait_for("the red cube has broken", |screen| screen.find(Hue::Red).filter(|now| now.0.abs_diff(red.0) > 4));
+    desktop.input("key ctrl+q");
+    succeed(kerf);
+
+    let report = desktop.report();
+    for source in ["red", "blue"] {
+        let pieces = bodies(&report, source);
+        let volume: f64 = pieces.iter().map(|piece| piece["volume"].as_f64().unwrap()).sum();
+        assert!(pieces.len() >= 12 && (volume - 1.0).abs() < 0.002, "{source}: {} pieces of {volume} m³", pieces.len());
+    }
+}
