@@ -5,7 +5,7 @@
 pub const CRATER_WIDTHS: f32 = 1.2;
 
 /// That radius grows with the fourth root of the stress over the strength, by at most this.
-pub const MOST_SPREAD: f32 = 2.5;
+pub const MOST_SPREAD: f32 = 2.0;
 
 /// In masses of what strikes: the most that it breaks loose by that growth. A bullet makes a neat hole, and is not stopped
 /// by the weight of the shards.

@@ -25,13 +25,14 @@ fn settle(name: &str, may_move: &str, mut watch: impl FnMut(&Simulation)) -> Sim
 }
 
 #[test]
-fn the_wrecking_ball_goes_through_the_wall_and_the_fence() {
+fn the_wrecking_ball_goes_through_the_wall_and_the_boards() {
     let mut farthest = 0.0_f32;
     let simulation =
         settle("wrecking-ball", "ball", |now| farthest = farthest.max(now.body("ball").unwrap().position[2]));
     let (wall, boards) = (pieces_of(&simulation, "wall"), pieces_of(&simulation, "board"));
     assert!(farthest > 2.0 && wall.len() > 30 && boards.len() > 30, "{farthest}, {}, {}", wall.len(), boards.len());
-    assert!(largest(&wall).anchored && largest(&wall).volume > 2.5);
+    let standing: f32 = wall.iter().filter(|piece| piece.anchored).map(|piece| piece.volume).sum();
+    assert!((0.6..0.9).contains(&(standing / (8.0 * 3.2 * 0.2))), "{standing}");
 }
 
 #[test]
