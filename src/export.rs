@@ -21,7 +21,8 @@ pub fn write(frame: &Frame, folder: &Path) -> Result<(), Error> {
     make_folder(folder)?;
     frame.bodies.iter().try_for_each(|body| {
         files::write(&path(folder, body), |out| {
-            kerf_formats::write_obj(out, &body.info.name, &body.info.solid.surface, &body.pose)
+            let solid = &body.info.solid;
+            kerf_formats::write_textured_obj(out, &body.info.name, (&solid.surface, &solid.appearance), &body.pose)
         })
     })
 }

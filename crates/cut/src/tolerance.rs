@@ -53,5 +53,9 @@ pub const HOLE_CONE: f64 = 0.15;
 /// The share of their depth in the wall that those sites keep, so that cracks are not all square to it.
 pub const HOLE_ROUGHNESS: f64 = 0.05;
 
-/// Of the distance to a solid's farthest point: a blow that reaches further breaks all of it.
-pub const WHOLE_REACH: f64 = 0.7;
+/// Of the reach of a blow: the most that a splinter is to one side of the site that ends it. It then overshoots the reach
+/// by about as much again, at worst.
+pub const SPLINTER_FENCE: f64 = 0.12;
+
+/// A solid that fills less of a radial pattern's cells is no pane, and breaks into blocks.
+pub const LEAST_WEB_FILL: f64 = 0.15;

@@ -23,7 +23,7 @@ use error::{Fault, Location};
 pub use limits::{MAX_FILE_BYTES, MAX_TRIANGLES};
 use linked::Linked;
 pub use linked::Sibling;
-pub use obj::write_obj;
+pub use obj::{write_obj, write_textured_obj};
 pub use text::{decode_text, excerpt};
 
 /// Extensions of mesh formats that people often have and that are not read.

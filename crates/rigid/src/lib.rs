@@ -28,5 +28,5 @@ pub use body::{BodyDefinition, BodyId, BodyState, Mobility};
 pub use joint::{JointDefinition, JointId, JointKind, JointState};
 pub use query::{ContactPoint, Counts};
 pub use shape::{RayHit, Shape};
-pub use stress::Overload;
+pub use stress::{Overload, Shot};
 pub use world::{Settings, World};

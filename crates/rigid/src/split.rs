@@ -11,7 +11,7 @@ use crate::broad::pair_key;
 use crate::narrow::Collider;
 use crate::pair::Pair;
 use crate::slots::Handle;
-use crate::tolerance::{INTERLOCK_DEPTH, POSITION_ROUNDING};
+use crate::tolerance::{BULLET_STEPS, INTERLOCK_DEPTH, POSITION_ROUNDING};
 use crate::world::{World, filter_key};
 
 /// The pieces of one body, until their first contacts are found.
@@ -20,6 +20,15 @@ pub struct Litter {
     pieces: Vec<Handle>,
     /// What their parent passed through.
     ignored: Vec<Handle>,
+}
+
+/// Two bodies that do not collide until they are clear of each other.
+#[derive(Clone, Copy)]
+pub struct Interlock {
+    /// The first's shape outranks the second's.
+    ends: [u32; 2],
+    /// The steps for which it holds even if they are.
+    pub steps_left: u8,
 }
 
 impl World {
@@ -57,6 +66,17 @@ impl World {
         pieces
     }
 
+    /// Lets a bullet pass through new shards.
+    pub fn let_through(&mut self, bullet: BodyId, shards: &[BodyId]) {
+        for shard in shards {
+            let (Some(first), Some(second)) = (self.bodies.get(shard.0), self.bodies.get(bullet.0)) else { continue };
+            let (shard, bullet) = (shard.0.index, bullet.0.index);
+            let ends = if first.shape.outranks(&second.shape) { [shard, bullet] } else { [bullet, shard] };
+            *self.filtered.entry(pair_key(shard, bullet)).or_default() += 1;
+            self.interlocked.push(Interlock { ends, steps_left: BULLET_STEPS });
+        }
+    }
+
     /// Whether any joint holds a body.
     pub fn is_jointed(&self, id: BodyId) -> bool {
         self.joints.iter().any(|(_, joint)| joint.ends().any(|end| end == id.0.index))
@@ -84,7 +104,7 @@ impl World {
         };
         for pair in self.pairs.extract_if(.., is_interlocked) {
             *self.filtered.entry(pair.key()).or_default() += 1;
-            self.interlocked.push(pair.ends());
+            self.interlocked.push(Interlock { ends: pair.ends(), steps_left: 0 });
         }
     }
 
@@ -94,16 +114,19 @@ impl World {
             return;
         }
         let mut collider = Collider::new(simd);
-        self.release_interlocked(|_, [first, second]| {
-            (first.is_awake() || second.is_awake())
+        self.release_interlocked(|_, steps_left, [first, second]| {
+            steps_left == 0
+                && (first.is_awake() || second.is_awake())
                 && !collider.overlaps(&first.shape, &second.shape, &(first.pose.inverse() * second.pose))
         });
     }
 
-    pub(crate) fn release_interlocked(&mut self, mut is_free: impl FnMut([u32; 2], [&Body; 2]) -> bool) {
+    pub(crate) fn release_interlocked(&mut self, mut is_free: impl FnMut([u32; 2], u8, [&Body; 2]) -> bool) {
         let bodies = &self.bodies;
-        let free = self.interlocked.extract_if(.., |ends| is_free(*ends, ends.map(|end| &bodies[end])));
-        for [first, second] in free.collect::<Vec<_>>() {
+        let free = self.interlocked.extract_if(.., |&mut Interlock { ends, steps_left }| {
+            is_free(ends, steps_left, ends.map(|end| &bodies[end]))
+        });
+        for Interlock { ends: [first, second], .. } in free.collect::<Vec<_>>() {
             self.unfilter(pair_key(first, second));
         }
     }

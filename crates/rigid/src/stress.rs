@@ -15,6 +15,7 @@ use kerf_lanes::Simd;
 use rayon::prelude::*;
 
 use crate::body::{Body, BodyId};
+use crate::broad::pair_key;
 use crate::manifold::Manifold;
 use crate::pair::Pair;
 use crate::shape::Shape;
@@ -38,12 +39,25 @@ pub struct Overload {
     pub depth: f32,
     /// What strikes, in kg. Infinite for a steady load, and for what cannot be moved.
     pub mass: f32,
+    /// Set if what strikes is a bullet.
+    pub shot: Option<Shot>,
+}
+
+/// A bullet that has already paid for its way through the shards: see [`World::let_through`].
+#[derive(Clone, Copy, Debug)]
+pub struct Shot {
+    /// What strikes.
+    pub bullet: BodyId,
+    /// What it has lost, and the shards are owed, in world space.
+    pub impulse: Vec3,
 }
 
 #[derive(Clone, Copy)]
 struct Zone {
     area: f32,
     depth: f32,
+    /// The part of the area that is straight ahead of the other body.
+    plug_area: f32,
 }
 
 impl Zone {
@@ -51,13 +65,14 @@ impl Zone {
     fn new([own, other]: [&Shape; 2], extents: [f32; 2]) -> Self {
         let other_section = if other.pieces().is_empty() { extents[1] * extents[1] } else { other.volume / extents[1] };
         let depth = extents[0].min(own.girth).min(ZONE_WIDTHS * other_section.sqrt());
-        Self { area: other_section.max(depth * depth).min(own.volume / extents[0]), depth }
+        let area = other_section.max(depth * depth).min(own.volume / extents[0]);
+        Self { area, depth, plug_area: area.min(other_section) }
     }
 
     /// No larger than the zone for any normal, and much quicker to find.
     fn least([own, other]: [&Shape; 2]) -> Self {
-        let Self { depth, .. } = Self::new([own, other], [2.0 * own.half_thickness, 2.0 * other.radius]);
-        Self { area: (depth * depth).min(own.volume / (2.0 * own.radius)), depth }
+        let zone = Self::new([own, other], [2.0 * own.half_thickness, 2.0 * other.radius]);
+        Self { area: (zone.depth * zone.depth).min(own.volume / (2.0 * own.radius)), ..zone }
     }
 
     fn along([own, other]: [&Body; 2], normal: Vec3) -> Self {
@@ -86,8 +101,6 @@ struct Impact {
     points: [Vec3; 2],
     /// From the first to the second.
     normal: Vec3,
-    /// Seconds from now.
-    delay: f32,
     speed: f32,
     /// What the impact has to stop. Infinite if neither body can be moved.
     mass: f32,
@@ -98,7 +111,7 @@ impl Impact {
     fn new(ends: [u32; 2], [first, second]: [&Body; 2], manifold: &Manifold, dt: f32, fall: f32) -> Option<Self> {
         let normal = first.pose.rotation * manifold.normal;
         let speed_at = |points: [Vec3; 2]| normal.dot(first.velocity_at(points[0]) - second.velocity_at(points[1]));
-        let (mut sums, mut count, mut delay) = ([Vec3::ZERO; 2], 0.0, dt);
+        let (mut sums, mut count) = ([Vec3::ZERO; 2], 0.0);
         for point in manifold.points() {
             let points = [first.pose.transform_point(point.on_first), second.pose.transform_point(point.on_second)];
             let (gap, speed) = (normal.dot(points[1] - points[0]), speed_at(points));
@@ -106,13 +119,13 @@ impl Impact {
             let is_fresh = first.is_dynamic() || second.is_dynamic() || speed > RAM_SPEED && gap > -2.0 * speed * dt;
             if speed > 0.0 && gap < IMPACT_LOOKAHEAD * speed * dt + fall && is_fresh {
                 sums = [sums[0] + points[0], sums[1] + points[1]];
-                (count, delay) = (count + 1.0, delay.min(gap.max(0.0) / speed));
+                count += 1.0;
             }
         }
         (count > 0.0).then(|| {
             let points = sums.map(|sum| sum / count);
             let mass = 1.0 / (first.inverse_mass_at(points[0], normal) + second.inverse_mass_at(points[1], normal));
-            Self { ends, points, normal, delay, speed: speed_at(points), mass }
+            Self { ends, points, normal, speed: speed_at(points), mass }
         })
     }
 
@@ -146,12 +159,11 @@ impl World {
     /// crushed, and those that this one's impacts break, each once. The impulse that breaks them has been applied.
     /// `spared` bodies count as unbreakable.
     pub fn take_overloads(&mut self, dt: f32, spared: impl Fn(BodyId) -> bool + Sync) -> Vec<Overload> {
-        let mut overloads = std::mem::take(&mut self.crushed);
-        overloads.retain(|overload| self.bodies.get(overload.body.0).is_some());
+        let mut overloads = Vec::new();
         let mut smashes = self.find_in_pairs(|pair| self.smash_of(pair, dt, &spared));
-        smashes.sort_by(|a, b| a.impact.delay.total_cmp(&b.impact.delay).then(b.ratio().total_cmp(&a.ratio())));
+        smashes.sort_by(|a, b| b.impact.energy().total_cmp(&a.impact.energy()));
 
-        let mut taken: BTreeSet<u32> = overloads.iter().map(|overload| overload.body.0.index).collect();
+        let mut taken: BTreeSet<u32> = BTreeSet::new();
         for smash in smashes {
             let Smash { impact: Impact { ends, points, normal, speed, mass, .. }, zones, .. } = smash;
             if (0..2).any(|side| zones[side].is_some() && taken.contains(&ends[side])) {
@@ -168,8 +180,29 @@ impl World {
                     overloads.push(Overload { mass: 1.0 / self.bodies[ends[1 - side]].inverse_mass, ..overload });
                 }
             }
+            if let ([Some(zone), None], Some(overload)) = (zones, overloads.last_mut()) {
+                overload.shot = self.shoot_through(&smash.impact, speed - lost / mass, zone, dt);
+            }
         }
+        let is_left =
+            |crushed: &Overload| self.bodies.get(crushed.body.0).is_some() && !taken.contains(&crushed.body.0.index);
+        overloads.extend(self.crushed.iter().copied().filter(is_left));
+        self.crushed.clear();
         overloads
+    }
+
+    /// A small body that crosses the zone within the step is a bullet. It is slowed by the plug in its way, and not by the
+    /// whole of any shard, which could be far heavier. The first body of a pair is the larger.
+    fn shoot_through(&mut self, impact: &Impact, speed: f32, zone: Zone, dt: f32) -> Option<Shot> {
+        let [target, bullet] = impact.ends.map(|end| &self.bodies[end]);
+        let is_bullet = bullet.is_dynamic() && speed * dt > zone.depth + 2.0 * bullet.shape.radius;
+        let plug = target.density * zone.plug_area * zone.depth;
+        let impulse = impact.normal * (-speed / (bullet.inverse_mass + 1.0 / plug));
+        is_bullet.then(|| {
+            let bullet = &mut self.bodies[impact.ends[1]];
+            bullet.velocity -= impulse * bullet.inverse_mass;
+            Shot { bullet: BodyId(self.bodies.handle(impact.ends[1])), impulse }
+        })
     }
 
     /// Notes the bodies that the solve has pressed past their strength.
@@ -220,7 +253,8 @@ impl World {
             (self.bodies[ends[0]].inverse_mass.max(self.bodies[ends[1]].inverse_mass), false);
         self.broad.cast_ray(from, to - from, 1.0, |index, limit| {
             let body = &self.bodies[index];
-            let could_stop = !ends.contains(&index) && body.inverse_mass < lighter;
+            let is_passed = |&end: &u32| end == index || self.filtered.contains_key(&pair_key(end, index));
+            let could_stop = body.inverse_mass < lighter && !ends.iter().any(is_passed);
             is_shielded |= could_stop && body.shape.cast_ray_at(&body.pose, from, to - from, limit).is_some();
             limit
         });
@@ -264,6 +298,7 @@ impl World {
             width: zone.area.sqrt(),
             depth: zone.depth,
             mass: f32::INFINITY,
+            shot: None,
         }
     }
 }

@@ -221,6 +221,9 @@ pub const BREAKING_STRAIN: f32 = 0.02;
 /// In steps: how far ahead an impact is judged. One that is missed by a hair would be stopped whole by the solve.
 pub const IMPACT_LOOKAHEAD: f32 = 1.25;
 
+/// The steps in which a bullet reaches and crosses the shards that it has made.
+pub const BULLET_STEPS: u8 = 3;
+
 /// In widths of what strikes: how deep it loads a large body.
 pub const ZONE_WIDTHS: f32 = 3.0;
 

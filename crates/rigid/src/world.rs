@@ -15,7 +15,7 @@ use crate::narrow::Collider;
 use crate::pair::{self, Pair};
 use crate::slots::Slots;
 use crate::solver::{Problem, Solver};
-use crate::split::Litter;
+use crate::split::{Interlock, Litter};
 use crate::stress::Overload;
 
 /// Items in one task. Fewer would cost more to hand to a thread than to do.
@@ -62,8 +62,7 @@ pub struct World {
     pub(crate) has_had_rubble: bool,
     pub(crate) crushed: Vec<Overload>,
     pub(crate) litters: Vec<Litter>,
-    /// Pieces that have been inside each other since they were made, each with the shape that outranks first.
-    pub(crate) interlocked: Vec<[u32; 2]>,
+    pub(crate) interlocked: Vec<Interlock>,
     newly_set_aside: Vec<BodyId>,
 }
 
@@ -111,7 +110,7 @@ impl World {
         for joint in joined.map(|(handle, _)| JointId(handle)).collect::<Vec<_>>() {
             self.remove_joint(joint);
         }
-        self.release_interlocked(|ends, _| ends.contains(&index));
+        self.release_interlocked(|ends, _, _| ends.contains(&index));
         self.pairs.retain(|pair| !pair.ends().contains(&index));
         self.awake.retain(|&awake| awake != index);
         self.broad.set(index, Aabb::EMPTY);
@@ -227,6 +226,7 @@ impl World {
         self.find_crushed(dt);
         self.hold_back(&solution, simd);
         self.settle_rubble(dt);
+        self.interlocked.iter_mut().for_each(|pair| pair.steps_left = pair.steps_left.saturating_sub(1));
         self.keep_bounds_around_bodies();
         if self.settings.sleep {
             self.sleep_still_islands();

@@ -67,15 +67,17 @@ impl State {
         let candidates = &candidates[..if fracture.point.is_some() { large_enough.max(1) } else { 1 }];
         let placed = candidates.iter().map(|(_, body, info)| (&*info.solid, body.pose.inverse_transform_point(point)));
         let (nearest, local_point) = crate::shatter::nearest_solid(placed)?;
-        let (body, _, info) = candidates[nearest];
-        let across = info.solid.surface.positions.iter().map(|at| at.distance(local_point)).fold(0.0, f32::max);
+        let (body, state, info) = candidates[nearest];
+        let reach =
+            if info.anchored || is_wall(info) { WALL_REACH * farthest(info, local_point) } else { f32::INFINITY };
         Some(Break {
             body,
             cause: Cause::Event,
             point: local_point,
-            direction: Vec3::ZERO,
+            // So that shards can drop out of a floor.
+            direction: state.pose.rotation.inverse() * self.gravity,
             pieces: fracture.pieces,
-            radius: fracture.radius.unwrap_or(if info.anchored { ANCHORED_REACH * across } else { f32::INFINITY }),
+            radius: fracture.radius.unwrap_or(reach),
             push: Push::Outward { from: point, impulse: fracture.impulse },
         })
     }
@@ -93,7 +95,7 @@ impl State {
         })
     }
 
-    /// Each body gets its share of the pieces by how much of it is within reach.
+    /// The nearest bodies get a few pieces each, for as long as there are any. The rest go by nearness and size.
     fn blast_breaks(&self, blast: &Explosion) -> Vec<Break> {
         let reach = Aabb::from_points([blast.point]).expanded(blast.radius);
         let near = self.breakable().filter(|(_, body, info)| body.bounds.overlaps(&reach) && !is_grit(info));
@@ -103,15 +105,20 @@ impl State {
             let radius = (blast.radius * blast.radius - point.distance_squared(center)).sqrt();
             let (direction, push) = (point - center, Push::Along(Vec3::ZERO));
             let planned = Break { body, cause: Cause::Explosion, point, direction, pieces: 0, radius, push };
-            (radius > GRAZE * blast.radius).then(|| (planned, volume_within(info, radius), most_pieces(info)))
+            (radius > 0.0)
+                .then(|| (planned, radius * radius * libm::cbrtf(volume_within(info, radius)), most_pieces(info)))
         });
-        let struck: Vec<_> = struck.collect();
-        let total: f32 = struck.iter().map(|(_, volume, _)| volume).sum();
-        let sized = struck.into_iter().map(|(planned, volume, most)| Break {
-            pieces: ((blast.pieces as f32 * volume / total).round() as usize).min(most),
+        let mut struck: Vec<_> = struck.collect();
+        struck.sort_by(|a, b| b.0.radius.total_cmp(&a.0.radius));
+        let least = LEAST_BLAST_PIECES.min(blast.pieces);
+        struck.truncate(blast.pieces / least);
+        let spare =
+            (blast.pieces - least * struck.len()) as f32 / struck.iter().map(|(_, weight, _)| weight).sum::<f32>();
+        let sized = |(planned, weight, most): (Break, f32, usize)| Break {
+            pieces: most.min(least + (spare * weight).round() as usize),
             ..planned
-        });
-        sized.filter(|planned| planned.pieces >= 2).collect()
+        };
+        struck.into_iter().map(sized).collect()
     }
 
     /// Throws what is loose within twice the radius.
@@ -135,17 +142,19 @@ impl State {
         let radius = CRATER_WIDTHS * overload.width * spread * if is_radial { RADIAL_REACH } else { 1.0 };
         let carried = (CARRIED_MASSES * overload.mass / (PI * info.material.density * overload.depth)).sqrt();
         let radius = radius.min(carried).max(CRATER_WIDTHS * overload.width);
+        let point = info.solid.nearest_point(overload.point);
+        let is_whole = !info.anchored && radius >= WHOLE_REACH * farthest(info, point);
         let [least, per_doubling, most] = if info.is_shard() { SHARD_PIECES } else { CONTACT_PIECES };
         let wanted = (least + per_doubling * libm::log2f(overload.ratio)).min(most);
         let wanted = if is_radial && !info.is_shard() { RADIAL_PIECES * wanted } else { wanted };
         Some(Break {
             body: overload.body,
             cause: Cause::Contact,
-            point: info.solid.nearest_point(overload.point),
+            point,
             direction: overload.direction,
             pieces: wanted.min(volume_within(info, radius) / grit_volume(info)).max(SHARD_PIECES[0]) as usize,
-            radius,
-            push: Push::Along(Vec3::ZERO),
+            radius: if is_whole { f32::INFINITY } else { radius },
+            push: overload.shot.map_or(Push::Along(Vec3::ZERO), Push::Shot),
         })
     }
 }
@@ -171,6 +180,17 @@ fn is_grit(info: &BodyInfo) -> bool {
 /// The most that an event or a tool makes of a body.
 fn most_pieces(info: &BodyInfo) -> usize {
     (info.solid.mass.volume / (FINEST_SHARE * info.whole_volume())) as usize
+}
+
+fn farthest(info: &BodyInfo, from: Vec3) -> f32 {
+    info.solid.surface.positions.iter().map(|position| position.distance(from)).fold(0.0, f32::max)
+}
+
+/// Whether the box with the same inertia is long and thin, as a wall, a pane or a beam is.
+fn is_wall(info: &BodyInfo) -> bool {
+    let (_, moments) = info.solid.mass.principal_axes();
+    let squared_sides = moments.element_sum() - 2.0 * moments;
+    squared_sides.max_element() > WALL_SLENDERNESS * WALL_SLENDERNESS * squared_sides.min_element()
 }
 
 /// Roughly, of a body within `radius` of a point on it.

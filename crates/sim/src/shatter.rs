@@ -6,7 +6,7 @@ use std::time::Instant;
 use glam::Vec3;
 use kerf_cut::{Blow, Dust, Pattern, fracture};
 use kerf_geometry::{Aabb, Pose, Solid};
-use kerf_rigid::{BodyDefinition, BodyId, BodyState, Shape};
+use kerf_rigid::{BodyDefinition, BodyId, BodyState, Shape, Shot};
 use kerf_scene::MAX_BODIES;
 use rayon::prelude::*;
 
@@ -35,6 +35,8 @@ pub enum Push {
     Along(Vec3),
     /// This much impulse between them.
     Outward { from: Vec3, impulse: f32 },
+    /// What a bullet has lost. It passes through them.
+    Shot(Shot),
 }
 
 /// A body's pieces, ready to collide.
@@ -91,9 +93,13 @@ impl State {
         };
         self.infos[planned.body.index()] = None;
         let ids = self.rigid.split_body(planned.body, definitions, heir);
+        let earlier_shards = shards.len();
         for (&id, info) in ids.iter().zip(infos) {
             shards.extend(info.is_shard().then_some(id));
             self.set_info(id, info);
+        }
+        if let Push::Shot(shot) = planned.push {
+            self.rigid.let_through(shot.bullet, &shards[earlier_shards..]);
         }
         for Dust { volume, position } in &dust {
             let (position, mass) = (state.pose.transform_point(*position), parent.material.density * *volume as f32);
@@ -185,6 +191,7 @@ fn push(planned: &Break, parent: &Pose, infos: &[BodyInfo], definitions: &mut [B
             * match planned.push {
                 Push::Along(velocity) => velocity,
                 Push::Outward { from, impulse } => (*center - from).normalize_or(Vec3::Y) * (impulse / total),
+                Push::Shot(shot) => shot.impulse / total,
             };
     }
 }

@@ -22,6 +22,7 @@ pub struct State {
     /// Steps taken.
     pub step: u64,
     pub step_hz: f64,
+    pub gravity: Vec3,
     pub rigid: kerf_rigid::World,
     /// By [`BodyId::index`].
     pub infos: Vec<Option<Arc<BodyInfo>>>,
@@ -48,6 +49,7 @@ impl State {
         let mut state = Self {
             step: 0,
             step_hz: world.step_hz,
+            gravity: world.gravity,
             rigid: kerf_rigid::World::new(Settings {
                 gravity: world.gravity,
                 substeps: world.substeps,

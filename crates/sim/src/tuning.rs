@@ -23,11 +23,17 @@ pub const CONTACT_PIECES: [f32; 3] = [12.0, 7.0, 50.0];
 /// The same for a shard that breaks again.
 pub const SHARD_PIECES: [f32; 3] = [3.0, 1.5, 8.0];
 
-/// Of the distance to its farthest point: how far a `[[fracture]]` breaks an anchored body, unless it says.
-pub const ANCHORED_REACH: f32 = 0.45;
+/// Of the distance to its farthest point: how far a `[[fracture]]` breaks a wall or an anchored body, unless it says.
+pub const WALL_REACH: f32 = 0.45;
 
-/// Of its radius: an explosion that breaks less of a body than this only grazes it.
-pub const GRAZE: f32 = 0.3;
+/// A wall is this many times as long as it is thick, or more.
+pub const WALL_SLENDERNESS: f32 = 6.0;
+
+/// Of the same distance: a contact that reaches further breaks all of a free body.
+pub const WHOLE_REACH: f32 = 0.7;
+
+/// The fewest pieces that an explosion makes of a body.
+pub const LEAST_BLAST_PIECES: usize = 3;
 
 /// Of the whole body's volume, and in metres: contacts and explosions make no pieces that are smaller on average.
 pub const GRIT_SHARE: f32 = 2.0e-4;
@@ -40,8 +46,9 @@ pub const FINEST_SHARE: f32 = 1.0e-9;
 /// Strength goes with volume to the power of minus one over this. Rock and glass have 5 to 10.
 pub const WEIBULL_MODULUS: f32 = 6.0;
 
-/// Rounds of breaking by contact in one step. A bullet needs one for each pane that it passes in that step.
-pub const CONTACT_ROUNDS: usize = 4;
+/// Rounds of breaking by contact in one step. A bullet needs one for each pane that it passes in that step, and for
+/// every three widths that it digs.
+pub const CONTACT_ROUNDS: usize = 16;
 
 /// Of the distance to the farthest shard: within this of a blow, its shards are thrown about equally fast.
 pub const PUSH_CORE: f32 = 0.3;

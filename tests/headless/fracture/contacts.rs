@@ -116,3 +116,31 @@ fn a_kinematic_ram_breaks_an_anchored_wall() {
     advance(&mut simulation, 120);
     assert!(simulation.cast_ray([0.0, 1.5, -1.0], [0.0, 0.0, 1.0], 2.0).unwrap().is_none());
 }
+
+#[test]
+fn a_ball_goes_through_a_row_of_panes_whatever_their_shards_do() {
+    for (count, gap, speed) in [(3, 1.0, 30.0), (5, 0.2, 100.0), (6, 0.3, 15.0)] {
+        for seed in 0..4 {
+            let panes: String =
+                (0..count).map(|pane| wall(&format!("p{pane}"), "glass", gap * pane as f32, 0.006)).collect();
+            let mut simulation = start(&[NO_GRAVITY, &format!("seed = {seed}\n"), &panes, &ball(0.08, speed)]);
+            advance(&mut simulation, 25);
+            let left = simulation.body("ball").unwrap().velocity[2];
+            assert!(left > 0.4 * speed, "{count} panes at {speed} m/s, seed {seed}: {left}");
+        }
+    }
+}
+
+#[test]
+fn a_bullet_is_slowed_by_the_plug_in_its_way() {
+    for (material, density, thickness, radius) in
+        [("glass", 2500.0, 0.006, 0.005), ("pine", 500.0, 0.02, 0.005), ("brick", 1900.0, 0.08, 0.02)]
+    {
+        let mut simulation = start(&[NO_GRAVITY, &wall("wall", material, 0.0, thickness), &ball(radius, 600.0)]);
+        advance(&mut simulation, 4);
+        // A ball's mean section is its volume over its width, so the two masses are as density times length.
+        let expected = 600.0 / (1.0 + density * thickness / (7850.0 * 2.0 * radius));
+        let left = simulation.body("ball").unwrap().velocity[2];
+        assert!(left < expected && left > 0.95 * expected, "{material}: {left} for {expected}");
+    }
+}

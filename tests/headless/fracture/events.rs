@@ -209,3 +209,71 @@ fn only_the_seed_changes_the_pieces() {
     }
     assert_ne!(hash("--set world.seed=1"), first);
 }
+
+#[test]
+fn the_far_part_of_a_wall_stands_without_an_anchor() {
+    for material in ["concrete", "pine"] {
+        let wall = format!(
+            "[[body]]\nname = 'wall'\nmaterial = '{material}'\nshape.box.size = [6, 3, 0.3]\nposition = [0, 1.5, 0]\n"
+        );
+        let mut simulation = start(&[FLOOR, &wall, &event(0.0, "wall", [-2.5, 2.0, 0.0], 40)]);
+        advance(&mut simulation, 120);
+        let standing = simulation.body("wall").unwrap();
+        assert!(standing.volume > 0.3 * 5.4 && standing.rotation[3].abs() > 0.999, "{standing:?}");
+    }
+}
+
+#[test]
+fn shards_drop_out_of_a_floor() {
+    let slab = "[[body]]\nname = 'slab'\nshape.box.size = [4, 0.2, 4]\nposition = [0, 2, 0]\n\
+                anchor = { min = [-3, 0, -3], max = [-1.9, 3, 3] }\n";
+    for seed in 0..4 {
+        let world = format!("[world]\nseed = {seed}\n");
+        let mut simulation = start(&[&world, FLOOR, slab, &event(0.0, "slab", [0.0, 2.1, 0.0], 50)]);
+        advance(&mut simulation, 180);
+        assert!(
+            pieces_of(&simulation, "slab").iter().all(|piece| piece.anchored || center(piece).y < 1.0),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn an_explosion_among_many_bodies_breaks_the_nearest() {
+    let bricks = "[[body]]\nname = 'brick'\nshape.box.size = [0.2, 0.2, 0.2]\nposition = [-0.4, -0.4, -0.4]\n\
+                  repeat.count = [5, 5, 5]\n[[explosion]]\npoint = [0, 0, 0]\npieces = 60\n";
+    let mut simulation = start(&[NO_GRAVITY, bricks]);
+    simulation.step();
+    assert!(
+        simulation.report().fractures == 20
+            && simulation.body("brick-62").is_none()
+            && simulation.body("brick-0").is_some()
+    );
+}
+
+#[test]
+fn exported_pieces_keep_their_texture_coordinates() {
+    let body = "[[body]]\nname = 'a'\nshape.mesh.file = 'a.obj'\n";
+    let folder = Folder::with_scene(&[NO_GRAVITY, body, &event(0.0, "a", [0.2, 0.2, 0.2], 8)]);
+    // Each corner's coordinates are its own x and y.
+    folder.write(
+        "a.obj",
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvt 0 0\nvt 1 0\nvt 0 1\n\
+         f 1/1 3/3 2/2\nf 1/1 2/2 4/1\nf 2/2 3/3 4/1\nf 1/1 4/1 3/3\n",
+    );
+    folder.kerf("run scene.toml --steps 1 --export out", 0);
+    let mut outer_area = 0.0;
+    for name in folder.list("out") {
+        let text = folder.read(&format!("out/{name}"));
+        let model = kerf_formats::read_model(&name, text.as_bytes(), &mut |_| Err(String::new())).unwrap();
+        assert!(model.mesh.is_closed());
+        for (triangle, corners) in model.appearance.corners.iter().enumerate() {
+            let [a, b, c] = model.mesh.corners(triangle);
+            let is_at =
+                |(corner, at): (&kerf_geometry::Corner, Vec3)| corner.uv.distance(glam::vec2(at.x, 1.0 - at.y)) < 1e-5;
+            outer_area +=
+                if corners.iter().zip([a, b, c]).all(is_at) { 0.5 * (b - a).cross(c - a).length() } else { 0.0 };
+        }
+    }
+    assert!((outer_area - 1.5 - 0.75_f32.sqrt()).abs() < 1e-3, "{outer_area}");
+}

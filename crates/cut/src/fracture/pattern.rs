@@ -41,7 +41,7 @@ struct Crater {
 pub fn cells(stock: &Stock, blow: &Blow, count: usize, random: &mut Random) -> Option<Cells> {
     let center = blow.point.as_dvec3();
     let farthest = stock.farthest_from(center);
-    let is_whole = f64::from(blow.radius) >= WHOLE_REACH * farthest;
+    let is_whole = f64::from(blow.radius) >= farthest;
     let radius = if is_whole { farthest } else { blow.radius.into() };
     let samples = samples::within(stock, center, radius, (SAMPLES_PER_SITE * count).max(LEAST_SAMPLES), random);
     if samples.len() < 2 {
@@ -65,12 +65,13 @@ pub fn cells(stock: &Stock, blow: &Blow, count: usize, random: &mut Random) -> O
         }
         Pattern::Cells | Pattern::Radial => DMat3::IDENTITY,
     };
-    let mut sites = match blow.pattern {
-        Pattern::Radial => crater.web(count, random),
-        Pattern::Cells | Pattern::Splinters { .. } => crater.graded(count, metric, random),
-    };
+    let web = if blow.pattern == Pattern::Radial { crater.web(count, random) } else { None };
+    let mut sites = web.unwrap_or_else(|| crater.graded(count, metric, random));
     let loose = sites.len();
     if !is_whole {
+        if let Pattern::Splinters { grain } = blow.pattern {
+            sites.extend(crater.splinter_ends(&sites, grain.as_dvec3(), random));
+        }
         sites.extend(crater.fence(random));
     }
     Cells::new(&sites, loose, metric, farthest + center.length())
@@ -122,8 +123,8 @@ impl Crater {
     }
 
     /// Sites on spokes and rings. A spoke keeps its angle from ring to ring, so that its cracks run on.
-    fn web(&self, count: usize, random: &mut Random) -> Vec<DVec3> {
-        let (spokes, rings) = self.web_size(count);
+    fn web(&self, count: usize, random: &mut Random) -> Option<Vec<DVec3>> {
+        let (spokes, rings) = self.web_size(count)?;
         let angles: Vec<f64> = (0..spokes).map(|spoke| spoke as f64 + 0.7 * random.fraction()).collect();
         let depth = self.faces[0].midpoint(self.faces[1]);
         let mut sites = Vec::with_capacity(spokes * rings);
@@ -138,11 +139,11 @@ impl Crater {
                 sites.push(self.around(radius, angle, depth + 0.02 * radius * (random.fraction() - 0.5)));
             }
         }
-        sites
+        Some(sites)
     }
 
     /// The spokes and rings of a web that has about `count` cells in the solid.
-    fn web_size(&self, count: usize) -> (usize, usize) {
+    fn web_size(&self, count: usize) -> Option<(usize, usize)> {
         let (across, up) = self.axis.any_orthonormal_pair();
         let polar = |&sample: &DVec3| {
             let (x, y) = (across.dot(sample - self.center), up.dot(sample - self.center));
@@ -158,8 +159,27 @@ impl Crater {
         let inwards =
             |&(turn, step): &(f64, f64)| (0..=(step * rings) as u32).map(move |at| ((turn * spokes) as u32, at));
         let filled = places.iter().flat_map(inwards).collect::<BTreeSet<_>>().len() as f64;
-        let (spokes, rings) = size_for(count as f64 * (spokes * rings / filled).max(1.0));
-        (spokes as usize, rings as usize)
+        let fill = (filled / (spokes * rings)).min(1.0);
+        let (spokes, rings) = size_for(count as f64 / fill);
+        (fill >= LEAST_WEB_FILL).then_some((spokes as usize, rings as usize))
+    }
+
+    /// With the grain squashed, the fence has gaps that a splinter would run through to the far end of the solid. These
+    /// sites close them, in line with the splinters.
+    fn splinter_ends(&self, sites: &[DVec3], grain: DVec3, random: &mut Random) -> Vec<DVec3> {
+        let (mut lines, mut ends) = (Vec::<DVec3>::new(), Vec::new());
+        for line in sites.iter().map(|&site| (site - self.center).reject_from(grain)) {
+            if lines.iter().all(|other| other.distance(line) > SPLINTER_FENCE * self.radius) {
+                lines.push(line);
+                let along =
+                    (FENCE_DISTANCE * FENCE_DISTANCE * self.radius * self.radius - line.length_squared()).abs().sqrt();
+                for way in [-along, along] {
+                    let wobble = random.unit_vector().as_dvec3() * (0.01 * self.radius);
+                    ends.push(self.center + line + grain * (way * (1.0 + 0.3 * random.fraction())) + wobble);
+                }
+            }
+        }
+        ends
     }
 
     /// Round a hole, the first ring is level with the struck face and those behind keep clear of the wall. Every side of

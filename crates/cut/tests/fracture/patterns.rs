@@ -53,6 +53,25 @@ fn what_is_out_of_reach_stays_in_one_piece_with_a_hole() {
 }
 
 #[test]
+fn splinters_end_near_the_reach_of_the_blow() {
+    for seed in 0..20 {
+        let (point, pattern) = (vec3(2.0, 0.0, 0.1), Pattern::Splinters { grain: Vec3::X });
+        let blow = Blow { radius: 0.5, direction: Vec3::NEG_Z * (seed % 2) as f32, pattern, ..blow(point, 30, seed) };
+        for shard in checked_fracture(&cuboid(12.0, 3.0, 0.2), &blow).pieces.iter().filter(|piece| piece.is_shard) {
+            let reach =
+                shard.solid.surface.positions.iter().map(|&at| point.distance(at + shard.origin)).fold(0.0, f32::max);
+            assert!(reach < 1.5, "seed {seed}: {reach}");
+        }
+    }
+}
+
+#[test]
+fn a_rod_of_glass_needs_no_more_cells_than_one_of_stone() {
+    let blow = Blow { pattern: Pattern::Radial, ..blow(Vec3::ZERO, 500, 0) };
+    assert!(checked_fracture(&cuboid(3.0, 0.01, 0.01), &blow).cells.count() <= 4000);
+}
+
+#[test]
 fn splinters_lie_along_the_grain() {
     for grain in [Vec3::X, Vec3::Y, vec3(0.6, 0.0, 0.8)] {
         let blow = Blow { pattern: Pattern::Splinters { grain }, ..blow(Vec3::ZERO, 100, 1) };

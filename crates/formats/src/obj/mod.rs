@@ -18,6 +18,16 @@ use looks::Looks;
 
 /// Writes `mesh`, moved by `pose`, as an object called `name`. Coordinates read back to the same bits.
 pub fn write_obj(out: impl Write, name: &str, mesh: &TriangleMesh, pose: &Pose) -> io::Result<()> {
+    write_textured_obj(out, name, (mesh, &Appearance::default()), pose)
+}
+
+/// The same, with a pair of texture coordinates for each corner if the mesh has any. A cut face gets (0, 0).
+pub fn write_textured_obj(
+    out: impl Write,
+    name: &str,
+    (mesh, looks): (&TriangleMesh, &Appearance),
+    pose: &Pose,
+) -> io::Result<()> {
     let mut out = BufWriter::new(out);
     let ends_a_name = |letter: char| letter.is_control() || letter.is_whitespace() || matches!(letter, '#' | '\\');
     writeln!(out, "o {}", name.replace(ends_a_name, "_"))?;
@@ -25,8 +35,17 @@ pub fn write_obj(out: impl Write, name: &str, mesh: &TriangleMesh, pose: &Pose) 
         let [x, y, z] = pose.transform_point(position).to_array();
         writeln!(out, "v {x} {y} {z}")?;
     }
-    for &[a, b, c] in &mesh.triangles {
-        writeln!(out, "f {} {} {}", a + 1, b + 1, c + 1)?;
+    let uvs = || looks.corners.as_flattened().iter().map(|corner| corner.uv);
+    let is_textured = uvs().any(|uv| uv != glam::Vec2::ZERO);
+    if is_textured {
+        writeln!(out, "vt 0 0")?;
+        // The format's pictures start at the bottom.
+        uvs().try_for_each(|uv| writeln!(out, "vt {} {}", uv.x, 1.0 - uv.y))?;
+    }
+    for (index, triangle) in mesh.triangles.iter().enumerate() {
+        let [a, b, c] = triangle.map(|vertex| vertex + 1);
+        let [p, q, r] = if index < looks.corners.len() { [2, 3, 4].map(|first| first + 3 * index) } else { [1; 3] };
+        if is_textured { writeln!(out, "f {a}/{p} {b}/{q} {c}/{r}")? } else { writeln!(out, "f {a} {b} {c}")? }
     }
     out.flush()
 }

@@ -127,7 +127,7 @@ impl<'a> Builder<'a> {
             let (normal, start, mut farthest) = ((b - a).cross(c - a).normalize_or_zero(), waiting.len(), None);
             orphans.retain(|&point| {
                 let height = normal.dot(self.points[point].as_dvec3() - a);
-                let is_above = (self.slack == 0.0 || height > self.slack) && self.is_above(corners, point);
+                let is_above = if self.slack > 0.0 { height > self.slack } else { self.is_above(corners, point) };
                 if is_above {
                     waiting.push(point);
                     // Numbers that are not negative are ordered as their bits are.

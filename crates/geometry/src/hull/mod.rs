@@ -87,7 +87,8 @@ impl Hull {
     /// A simple hull inside the convex hull. It takes the farthest point again and again, until it has `max_vertices`
     /// or none is more than `slack` metres outside.
     pub fn inscribed(points: &[Vec3], max_vertices: usize, slack: f32) -> Result<Self, HullError> {
-        Self::from_farthest(points, max_vertices, slack.into()).map(|(hull, _)| hull)
+        // At least the noise, so that a point which is that far above a face is above it exactly too.
+        Self::from_farthest(points, max_vertices, extent::flatness(points).max(slack.into())).map(|(hull, _)| hull)
     }
 
     /// Also returns the points that were never taken.
