@@ -62,6 +62,7 @@ fn swell_round_parts(parts: &[Part], mut positions: &mut [DVec3]) {
     let shortfall = |convex: Convex| f64::from(convex.mass_properties().volume) / convex.to_mesh().signed_volume();
     let ball = shortfall(Convex::Sphere { radius: 1.0 });
     let barrel = shortfall(Convex::Cylinder { radius: 1.0, height: 1.0 });
+    let widening = DVec3::new(barrel.sqrt(), 1.0, barrel.sqrt());
     for part in parts {
         let mesh = part.convex.to_mesh();
         let Some(own) = positions.split_off_mut(..mesh.positions.len()) else { return };
@@ -72,9 +73,9 @@ fn swell_round_parts(parts: &[Part], mut positions: &mut [DVec3]) {
             Convex::Cylinder { .. } => Some(f64::MAX),
         };
         for (position, local) in own.iter_mut().zip(&mesh.positions) {
-            let swollen = half_barrel.map_or(local.as_dvec3() * libm::cbrt(ball), |half| {
+            let swollen = half_barrel.map_or(local.as_dvec3() * widening * libm::cbrt(ball / barrel), |half| {
                 let on_axis = DVec3::Y * f64::from(local.y).clamp(-half, half);
-                on_axis + (local.as_dvec3() - on_axis) * DVec3::new(barrel.sqrt(), ball / barrel, barrel.sqrt())
+                on_axis + (local.as_dvec3() - on_axis) * widening.with_y(ball / barrel)
             });
             *position = part.pose.rotation.as_dquat() * swollen + part.pose.position.as_dvec3();
         }

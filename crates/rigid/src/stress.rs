@@ -50,6 +50,8 @@ pub struct Shot {
     pub bullet: BodyId,
     /// What it has lost, and the shards are owed, in world space.
     pub impulse: Vec3,
+    /// Whether it has paid for the whole of the body's thickness.
+    pub is_through: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +60,7 @@ struct Zone {
     depth: f32,
     /// The part of the area that is straight ahead of the other body.
     plug_area: f32,
+    is_through: bool,
 }
 
 impl Zone {
@@ -66,7 +69,7 @@ impl Zone {
         let other_section = if other.pieces().is_empty() { extents[1] * extents[1] } else { other.volume / extents[1] };
         let depth = extents[0].min(own.girth).min(ZONE_WIDTHS * other_section.sqrt());
         let area = other_section.max(depth * depth).min(own.volume / extents[0]);
-        Self { area, depth, plug_area: area.min(other_section) }
+        Self { area, depth, plug_area: area.min(other_section), is_through: depth == extents[0] }
     }
 
     /// No larger than the zone for any normal, and much quicker to find.
@@ -201,7 +204,7 @@ impl World {
         is_bullet.then(|| {
             let bullet = &mut self.bodies[impact.ends[1]];
             bullet.velocity -= impulse * bullet.inverse_mass;
-            Shot { bullet: BodyId(self.bodies.handle(impact.ends[1])), impulse }
+            Shot { bullet: BodyId(self.bodies.handle(impact.ends[1])), impulse, is_through: zone.is_through }
         })
     }
 

@@ -99,7 +99,7 @@ impl State {
             self.set_info(id, info);
         }
         if let Push::Shot(shot) = planned.push {
-            self.rigid.let_through(shot.bullet, &shards[earlier_shards..]);
+            self.rigid.let_through(shot.bullet, if shot.is_through { &ids } else { &shards[earlier_shards..] });
         }
         for Dust { volume, position } in &dust {
             let (position, mass) = (state.pose.transform_point(*position), parent.material.density * *volume as f32);

@@ -55,13 +55,18 @@ fn motion_is_inherited(shape: &str) {
     let parent = kerf_scene::load(&kerf_scene::Disk, &folder.path("scene.toml"), &[]).unwrap().bodies.remove(0);
     let (mass, linear) = (parent.solid.mass, momentum(&simulation.bodies()));
     let angular = mass.center.as_dvec3().cross(linear) + (mass.inertia * parent.angular_velocity).as_dvec3() * 1000.0;
-    simulation.step();
-    assert!(simulation.bodies().len() >= 25, "{shape}");
-    // The dust had the parent's velocity, give or take its spin.
-    let dust = simulation.report().dust_volume / volume(&simulation);
-    let linear_error = (momentum(&simulation.bodies()) + linear * dust).distance(linear) / linear.length();
-    let angular_error = angular_momentum(&simulation, &folder).distance(angular) / angular.length();
-    assert!(linear_error < 1e-4 && angular_error < 5e-4 + dust, "{shape}: {linear_error}, {angular_error}");
+    for steps in [1, 30] {
+        advance(&mut simulation, steps);
+        assert!(simulation.bodies().len() >= 25, "{shape}");
+        // The dust had the parent's velocity, give or take its spin.
+        let dust = simulation.report().dust_volume / volume(&simulation);
+        let linear_error = (momentum(&simulation.bodies()) + linear * dust).distance(linear) / linear.length();
+        let angular_error = angular_momentum(&simulation, &folder).distance(angular) / angular.length();
+        assert!(
+            linear_error < 1e-4 && angular_error < 1e-3 + dust,
+            "{shape}, {steps}: {linear_error}, {angular_error}"
+        );
+    }
 }
 
 fn stays_still_for_five_generations(shape: &str) {

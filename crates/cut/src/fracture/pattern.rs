@@ -106,8 +106,13 @@ impl Crater {
         };
         let mut drawn: Vec<(f64, DVec3)> = self.samples.iter().map(keyed).collect();
         drawn.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        // What is struck must be a shard, however few there are.
+        let nearest = self.samples.iter().min_by(|a, b| self.size_at(**a).total_cmp(&self.size_at(**b))).copied();
+        drawn.retain(|&(_, sample)| Some(sample) != nearest);
         let (mut sites, mut taken) = (Vec::with_capacity(count), Vec::<DVec3>::with_capacity(count));
-        for candidates in drawn.chunks((drawn.len() / count).clamp(1, SITE_CANDIDATES)).take(count) {
+        sites.extend(nearest);
+        taken.extend(nearest.map(|site| metric * site));
+        for candidates in drawn.chunks((drawn.len() / count).clamp(1, SITE_CANDIDATES)).take(count - 1) {
             let room = |&(_, sample): &(f64, DVec3)| {
                 let at = metric * sample;
                 let nearest = taken.iter().map(|site| site.distance_squared(at));
