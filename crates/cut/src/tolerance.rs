@@ -55,7 +55,7 @@ pub const HOLE_ROUGHNESS: f64 = 0.05;
 
 /// Of the reach of a blow: the most that a splinter is to one side of the site that ends it. It then overshoots the reach
 /// by about as much again, at worst.
-pub const SPLINTER_FENCE: f64 = 0.12;
+pub const SPLINTER_FENCE: f64 = 0.09;
 
 /// A solid that fills less of a radial pattern's cells is no pane, and breaks into blocks.
 pub const LEAST_WEB_FILL: f64 = 0.15;

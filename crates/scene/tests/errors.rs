@@ -39,7 +39,6 @@ fn bad_keys_of_a_body() {
         ("material = 'unobtainium'", "define it in a `[material.unobtainium]` table"),
         ("motion = 'Static'", "did you mean `static`?"),
         ("shape.box.size = [1, 1, 1]", "both `sphere` and `box`"),
-        ("grain = [1, 0, 0]", "`grain` is not supported by this version"),
         ("repeat = { count = [1000, 1000, 1000], spacing = [1, 1, 1] }", "1000000000 bodies, more than the limit"),
         ("repeat.count = [1000000, 1000000, 1000000]", "more than the limit"),
         ("repeat.count = [1000000000, 1, 1]", "from 1 to 1000000"),

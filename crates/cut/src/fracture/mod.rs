@@ -106,7 +106,8 @@ fn gather(stock: &Stock, cells: Cells, cut: &Cut) -> Fragments {
     // For each group, the chunks of each lump.
     let mut groups: Vec<Vec<Vec<Chunk>>> = (0..=cells.loose).map(|_| Vec::new()).collect();
     cut.surfaces.iter().zip(in_each).for_each(|(surface, chunks)| groups[surface.group].push(chunks));
-    let mut dust = sweep_slivers(stock, &mut groups);
+    let mean = mean_volume(&groups[..cells.loose]);
+    let mut dust = sweep_slivers(stock, &mut groups, mean);
 
     let bounds: Vec<Vec<_>> =
         groups.iter().map(|lumps| lumps.iter().flatten().map(|chunk| chunk.bounds).collect()).collect();
@@ -115,7 +116,7 @@ fn gather(stock: &Stock, cells: Cells, cut: &Cut) -> Fragments {
             hulls::fit(stock, &cells, &bounds, group, lumps).into_iter().partition(|chunk| !chunk.parts.is_empty());
         let piece = |chunk: Chunk| Piece {
             origin: chunk.origin(),
-            is_shard: group < cells.loose,
+            is_shard: group < cells.loose || chunk.volume < mean,
             solid: chunk.into_solid(stock, cut),
         };
         (fitted.into_iter().map(piece).collect::<Vec<_>>(), flat)
@@ -131,11 +132,14 @@ impl From<&Chunk> for Dust {
     }
 }
 
+/// Of the cells that have anything in them.
+fn mean_volume(groups: &[Vec<Vec<Chunk>>]) -> f64 {
+    let volume: f64 = groups.iter().flatten().flatten().map(|chunk| chunk.volume).sum();
+    volume / groups.iter().filter(|lumps| !lumps.is_empty()).count().max(1) as f64
+}
+
 /// Takes out the slivers, smallest first, for as long as they stay within their share of the parent.
-fn sweep_slivers(stock: &Stock, groups: &mut [Vec<Vec<Chunk>>]) -> Vec<Dust> {
-    let shards = &groups[..groups.len() - 1];
-    let shard_volume: f64 = shards.iter().flatten().flatten().map(|chunk| chunk.volume).sum();
-    let mean = shard_volume / shards.iter().filter(|lumps| !lumps.is_empty()).count().max(1) as f64;
+fn sweep_slivers(stock: &Stock, groups: &mut [Vec<Vec<Chunk>>], mean: f64) -> Vec<Dust> {
     let least_girth = SLIVER_GIRTH * f64::from(stock.solid.girth()).min(libm::cbrt(mean));
     let is_sliver = |chunk: &Chunk| chunk.volume <= SLIVER_VOLUME * mean || chunk.girth < least_girth;
 

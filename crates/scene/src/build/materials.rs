@@ -133,7 +133,8 @@ fn change(material: &mut Material, table: Fields) {
         *value = given(key).unwrap_or(*value);
     }
     material.strength = given("strength").or(material.strength);
-    let pattern = Pattern::ALL.into_iter().find(|pattern| table.text("pattern") == Some(pattern.name()));
+    let pattern =
+        Pattern::ALL.into_iter().find(|pattern| table.given("pattern").and_then(Node::text) == Some(pattern.name()));
     material.pattern = pattern.unwrap_or(material.pattern);
     material.color = table.color("color").unwrap_or(material.color);
 }
