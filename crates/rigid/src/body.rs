@@ -53,7 +53,7 @@ pub struct BodyDefinition {
     pub restitution: f32,
     /// The stress that it bears, in Pa: see [`World::take_overloads`](crate::World). Infinite if it cannot break.
     pub strength: f32,
-    /// Whether it is a shard, which is rough and is helped to come to rest.
+    /// Whether it is a broken piece, which is rough and is helped to come to rest.
     pub is_rubble: bool,
 }
 
@@ -150,7 +150,7 @@ impl Body {
             root_friction: friction.max(0.0).sqrt(),
             restitution,
             strength: if shape.pieces().is_empty() { f32::INFINITY } else { definition.strength },
-            rubble: (is_dynamic && definition.is_rubble).then(|| Box::new(Rubble::new(pose))),
+            rubble: (is_dynamic && definition.is_rubble).then(|| Box::new(Rubble::new(pose.position))),
             previous_pose: pose,
             rest_pose: pose,
             rest_time: 0.0,

@@ -6,9 +6,9 @@
 //!   resistance to rolling.
 //! - A shard that still fidgets in one place is damped, and then counts as being at rest.
 
-use kerf_geometry::Pose;
+use glam::Vec3;
 
-use crate::body::{Body, drift};
+use crate::body::Body;
 use crate::tolerance::*;
 use crate::world::World;
 
@@ -17,14 +17,14 @@ use crate::world::World;
 pub struct Rubble {
     /// What its mass and inertia are multiplied by.
     pub heft: f32,
-    /// Where it has been held up near, and for how many seconds.
-    haunt: Pose,
+    /// Where its centre has been held up near, and for how many seconds.
+    haunt: Vec3,
     haunt_time: f32,
 }
 
 impl Rubble {
-    pub fn new(pose: Pose) -> Self {
-        Self { heft: 1.0, haunt: pose, haunt_time: 0.0 }
+    pub fn new(center: Vec3) -> Self {
+        Self { heft: 1.0, haunt: center, haunt_time: 0.0 }
     }
 
     pub fn has_settled(&self) -> bool {
@@ -66,11 +66,10 @@ impl Body {
     /// `load` is what its contacts gave it in the step, and `gain` the speed that gravity did.
     fn settle(&mut self, load: f32, gain: f32, dt: f32) {
         let Some(rubble) = &mut self.rubble else { return };
-        let radius = self.shape.radius;
-        if drift(&rubble.haunt, &self.pose, radius) < FIDGET_DRIFT * radius.sqrt() {
+        if rubble.haunt.distance(self.pose.position) < FIDGET_DRIFT * self.shape.radius.sqrt() {
             rubble.haunt_time += if load > 0.0 { dt } else { 0.0 };
         } else {
-            (rubble.haunt, rubble.haunt_time) = (self.pose, 0.0);
+            (rubble.haunt, rubble.haunt_time) = (self.pose.position, 0.0);
         }
         if rubble.haunt_time > FIDGET_TIME[0] {
             let kept = 1.0 / (1.0 + FIDGET_DAMPING * dt);

@@ -254,8 +254,8 @@ pub const HEFT_RATES: [f32; 2] = [0.1, 0.01];
 /// In steps of free fall: a faster shard is not pinned.
 pub const PINNED_FALL_STEPS: f32 = 6.0;
 
-/// In metres, for a radius of 1 m: a shard that wanders less is only fidgeting. It scales as `SLEEP_DRIFT` does.
-pub const FIDGET_DRIFT: f32 = 0.04;
+/// In metres, for a radius of 1 m: a shard whose centre wanders less is only fidgeting. It scales as `SLEEP_DRIFT` does.
+pub const FIDGET_DRIFT: f32 = 0.03;
 
 /// In seconds of that: when it starts to be damped, and when it counts as being at rest.
 pub const FIDGET_TIME: [f32; 2] = [0.75, 2.0];

@@ -206,7 +206,7 @@ pub fn definition_of(info: &BodyInfo, shape: Arc<Shape>, pose: Pose, velocities:
     };
     let (Material { density, friction, restitution, .. }, [velocity, angular_velocity]) = (&*info.material, velocities);
     let (density, friction, restitution, strength) = (*density, *friction, *restitution, strength_of(info));
-    let (is_rubble, plain) = (info.is_loose_shard(), BodyDefinition::new(shape, mobility, pose));
+    let (is_rubble, plain) = (info.lineage.is_some(), BodyDefinition::new(shape, mobility, pose));
     BodyDefinition { velocity, angular_velocity, density, friction, restitution, strength, is_rubble, ..plain }
 }
 

@@ -36,7 +36,7 @@ pub const WHOLE_REACH: f32 = 0.7;
 pub const LEAST_BLAST_PIECES: usize = 3;
 
 /// Of the whole body's volume, and in metres: contacts and explosions make no pieces that are smaller on average.
-pub const GRIT_SHARE: f32 = 2.0e-4;
+pub const GRIT_SHARE: f32 = 1.0e-3;
 pub const GRIT_SIZE: f32 = 0.004;
 
 /// Of the whole body's volume: the same for events and tools. Such a piece is a thousandth of the body across, and much

@@ -63,7 +63,7 @@ fn motion_is_inherited(shape: &str) {
         let linear_error = (momentum(&simulation.bodies()) + linear * dust).distance(linear) / linear.length();
         let angular_error = angular_momentum(&simulation, &folder).distance(angular) / angular.length();
         assert!(
-            linear_error < 1e-4 && angular_error < 1e-3 + dust,
+            linear_error < (1e-5 + 2.0 * dust).min(1e-3) && angular_error < 1e-3 + dust,
             "{shape}, {steps}: {linear_error}, {angular_error}"
         );
     }
