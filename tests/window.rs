@@ -84,7 +84,8 @@ fn dragging_with_the_mouse_moves_that_body_and_no_other() {
 
     desktop.input(&format!("mousemove {x} {y} mousedown 1"));
     for stage in 1..=4 {
-        let (x, y) = (x - 35 * stage, y - 20 * stage);
+        // Clear of the floor at once, or the cube could trail on it to one side of the pointer.
+        let (x, y) = (x - 35 * stage, y - 50 - 10 * stage);
         desktop.input(&format!("mousemove {x} {y}"));
         kerf.wait_for("the red cube has followed the pointer", |screen| {
             screen.find(Hue::Red).filter(|red| (red.0 - x).abs() < 15 && (red.1 - y).abs() < 40)

@@ -11,8 +11,9 @@ pub const SLIVER_VOLUME: f64 = 0.002;
 /// Of the parent's girth, or of the mean piece's size if that is less: a piece with less girth is a sliver.
 pub const SLIVER_GIRTH: f64 = 0.04;
 
-/// Of the parent's volume: the most that slivers may turn to dust in one fracture. The larger ones are kept.
-pub const DUST_SHARE: f64 = 0.001;
+/// Of the parent's volume: the most that slivers may turn to dust in one cut, of which splintering takes two. The
+/// larger ones are kept.
+pub const DUST_SHARE: f64 = 0.0005;
 
 /// The most vertices of a piece's hull. It then holds over nine tenths of a ball, and all of most shards.
 pub const HULL_VERTICES: usize = 32;
@@ -53,9 +54,10 @@ pub const HOLE_CONE: f64 = 0.15;
 /// The share of their depth in the wall that those sites keep, so that cracks are not all square to it.
 pub const HOLE_ROUGHNESS: f64 = 0.05;
 
-/// Of the reach of a blow: the most that a splinter is to one side of the site that ends it. It then overshoots the reach
-/// by about as much again, at worst.
-pub const SPLINTER_FENCE: f64 = 0.09;
+/// How long and how many the blocks are that a blow first takes out of wood that it does not break whole.
+/// Longer ones would run through the gaps in the fence, to the far end of the solid.
+pub const CRATER_SPLINTER_LENGTH: f64 = 2.0;
+pub const CRATER_BLOCKS: usize = 6;
 
 /// A solid that fills less of a radial pattern's cells is no pane, and breaks into blocks.
 pub const LEAST_WEB_FILL: f64 = 0.15;

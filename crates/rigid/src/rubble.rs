@@ -22,6 +22,15 @@ pub struct Rubble {
     haunt_time: f32,
 }
 
+/// What pressed on a body in a step.
+#[derive(Clone, Copy, Default)]
+struct Burden {
+    /// In N·s, over all its contacts.
+    load: f32,
+    /// The mass of the heaviest dynamic body among them.
+    heaviest: f32,
+}
+
 impl Rubble {
     pub fn new(center: Vec3) -> Self {
         Self { heft: 1.0, haunt: center, haunt_time: 0.0 }
@@ -51,20 +60,26 @@ impl World {
         if !self.has_had_rubble || gain == 0.0 {
             return;
         }
-        let mut loads = vec![0.0; self.bodies.capacity()];
+        let mut burdens = vec![Burden::default(); self.bodies.capacity()];
         for (pair, contact) in self.pairs.iter().filter_map(|pair| Some((pair, pair.contact.as_ref()?))) {
             let load: f32 = contact.manifolds.iter().map(|manifold| manifold.load).sum();
-            pair.ends().into_iter().for_each(|end| loads[end as usize] += load);
+            for (own, other) in [(pair.first, pair.second), (pair.second, pair.first)] {
+                let (burden, other) = (&mut burdens[own as usize], &self.bodies[other]);
+                burden.load += load;
+                if load > 0.0 && other.is_dynamic() {
+                    burden.heaviest = burden.heaviest.max(1.0 / other.inverse_mass);
+                }
+            }
         }
         for &index in &self.awake {
-            self.bodies[index].settle(loads[index as usize], gain, dt);
+            self.bodies[index].settle(burdens[index as usize], gain, dt);
         }
     }
 }
 
 impl Body {
-    /// `load` is what its contacts gave it in the step, and `gain` the speed that gravity did.
-    fn settle(&mut self, load: f32, gain: f32, dt: f32) {
+    /// `gain` is the speed that gravity gives in a step.
+    fn settle(&mut self, Burden { load, heaviest }: Burden, gain: f32, dt: f32) {
         let Some(rubble) = &mut self.rubble else { return };
         if rubble.haunt.distance(self.pose.position) < FIDGET_DRIFT * self.shape.radius.sqrt() {
             rubble.haunt_time += if load > 0.0 { dt } else { 0.0 };
@@ -76,7 +91,8 @@ impl Body {
             (self.velocity, self.angular_velocity) = (self.velocity * kept, self.angular_velocity * kept);
         }
 
-        let needed = load / (BEARABLE_WEIGHTS * gain * self.density * self.shape.volume);
+        // In a jam, more mass makes more load. Without the second bound, both would grow until something broke.
+        let needed = (load / (BEARABLE_WEIGHTS * gain)).min(LENT_SHARE * heaviest) / (self.density * self.shape.volume);
         let rate = if needed > rubble.heft { HEFT_RATES[0] } else { HEFT_RATES[1] };
         // A shard in flight must have its own mass, or a collision would make momentum.
         let is_slow = self.velocity.length() < PINNED_FALL_STEPS * gain;

@@ -19,7 +19,9 @@ use crate::broad::pair_key;
 use crate::manifold::Manifold;
 use crate::pair::Pair;
 use crate::shape::Shape;
-use crate::tolerance::{BREAKING_STRAIN, EQUAL_STRENGTH, IMPACT_LOOKAHEAD, RAM_OVERLOAD, RAM_SPEED, ZONE_WIDTHS};
+use crate::tolerance::{
+    BREAKING_STRAIN, EQUAL_STRENGTH, IMPACT_LOOKAHEAD, RAM_OVERLOAD, RAM_SPEED, SQUARE_ON, ZONE_WIDTHS,
+};
 use crate::world::{PAIRS_PER_TASK, World};
 
 /// A contact that passes a body's strength.
@@ -81,11 +83,13 @@ impl Zone {
     fn along([own, other]: [&Body; 2], normal: Vec3) -> Self {
         let extent = |body: &Body| {
             let axis = body.pose.rotation.inverse() * normal;
+            let nearest = Vec3::AXES[axis.abs().max_position()];
             let reach = |axis: Vec3| {
                 let each = body.shape.pieces().iter().map(|piece| -piece.least_along(axis, Simd::Scalar));
                 each.reduce(f32::max).unwrap_or(body.shape.radius)
             };
-            reach(axis) + reach(-axis)
+            let across = |axis: Vec3| reach(axis) + reach(-axis);
+            if axis.dot(nearest).abs() > SQUARE_ON { across(axis).min(across(nearest)) } else { across(axis) }
         };
         Self::new([&own.shape, &other.shape], [own, other].map(extent))
     }

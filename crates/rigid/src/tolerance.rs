@@ -224,6 +224,9 @@ pub const IMPACT_LOOKAHEAD: f32 = 1.25;
 /// The steps in which a bullet reaches and crosses the shards that it has made.
 pub const BULLET_STEPS: u8 = 3;
 
+/// The cosine (11°) within which a normal counts as one of a body's axes. A hair of tilt would make a wall far thicker.
+pub const SQUARE_ON: f32 = 0.98;
+
 /// In widths of what strikes: how deep it loads a large body.
 pub const ZONE_WIDTHS: f32 = 3.0;
 
@@ -247,6 +250,9 @@ pub const ROUGHNESS: f32 = 0.04;
 
 /// The most that the loads on a shard add up to, in its own weights, before it is lent mass.
 pub const BEARABLE_WEIGHTS: f32 = 30.0;
+
+/// Of the mass of the heaviest body that presses on it: the most that it may then have.
+pub const LENT_SHARE: f32 = 1.0 / 3.0;
 
 /// The share of the way to that mass that it goes in a step, up and down. A mass that followed a rocking load would feed it.
 pub const HEFT_RATES: [f32; 2] = [0.1, 0.01];

@@ -144,9 +144,10 @@ impl State {
         let radius = radius.min(carried).max(CRATER_WIDTHS * overload.width);
         let point = info.solid.nearest_point(overload.point);
         let is_whole = !info.anchored && radius >= WHOLE_REACH * farthest(info, point);
-        let [least, per_doubling, most] = if info.is_shard() { SHARD_PIECES } else { CONTACT_PIECES };
+        let is_small = info.is_shard() || info.solid.mass.volume < SMALL_SHARE * info.whole_volume();
+        let [least, per_doubling, most] = if is_small { SHARD_PIECES } else { CONTACT_PIECES };
         let wanted = (least + per_doubling * libm::log2f(overload.ratio)).min(most);
-        let wanted = if is_radial && !info.is_shard() { RADIAL_PIECES * wanted } else { wanted };
+        let wanted = if is_radial && !is_small { RADIAL_PIECES * wanted } else { wanted };
         Some(Break {
             body: overload.body,
             cause: Cause::Contact,

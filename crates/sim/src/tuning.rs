@@ -20,8 +20,9 @@ pub const RADIAL_PIECES: f32 = 2.0;
 /// Pieces from a contact: at the strength, more for each doubling of the stress, and at most.
 pub const CONTACT_PIECES: [f32; 3] = [12.0, 7.0, 50.0];
 
-/// The same for a shard that breaks again.
+/// The same for a shard that breaks again, or any piece with less than this share of the whole body.
 pub const SHARD_PIECES: [f32; 3] = [3.0, 1.5, 8.0];
+pub const SMALL_SHARE: f32 = 0.5;
 
 /// Of the distance to its farthest point: how far a `[[fracture]]` breaks a wall or an anchored body, unless it says.
 pub const WALL_REACH: f32 = 0.45;

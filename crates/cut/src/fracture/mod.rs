@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use crate::chunk::Chunk;
 use crate::stock::Stock;
-use crate::tolerance::{ATTEMPTS, DUST_SHARE, SLIVER_GIRTH, SLIVER_VOLUME};
+use crate::tolerance::{ATTEMPTS, CRATER_BLOCKS, DUST_SHARE, SLIVER_GIRTH, SLIVER_VOLUME};
 pub use crate::voronoi::Cells;
 use crate::voronoi::Cut;
 
@@ -75,19 +75,43 @@ pub struct Fragments {
     pub pieces: Vec<Piece>,
     /// With the pieces, it adds up to the parent.
     pub dust: Vec<Dust>,
-    /// What the solid was cut along.
+    /// What the solid was first cut along.
     pub cells: Cells,
 }
 
 /// Breaks a closed solid that has convex parts. `None` if the blow misses it, or it is too thin to have an inside.
 pub fn fracture(solid: &Solid, blow: &Blow) -> Option<Fragments> {
     let stock = Stock::new(solid);
+    let is_wood = matches!(blow.pattern, Pattern::Splinters { .. });
+    if !is_wood || blow.pieces <= CRATER_BLOCKS || f64::from(blow.radius) >= stock.farthest_from(blow.point.into()) {
+        return cut_up(&stock, blow);
+    }
+    let blocks = cut_up(&stock, &Blow { pieces: CRATER_BLOCKS, ..*blow })?;
+    let pieces = blow.pieces.div_ceil(blocks.pieces.iter().filter(|block| block.is_shard).count().max(1));
+    let splintered = blocks.pieces.into_par_iter().enumerate().map(|(index, block)| {
+        let (point, seed) =
+            (block.solid.nearest_point(blow.point - block.origin), blow.seed.wrapping_add(1 + index as u64));
+        let blow = Blow { point, pieces, radius: f32::INFINITY, seed, ..*blow };
+        match (block.is_shard && pieces >= 2).then(|| fracture(&block.solid, &blow)).flatten() {
+            Some(mut splinters) => {
+                splinters.pieces.iter_mut().for_each(|piece| piece.origin += block.origin);
+                splinters.dust.iter_mut().for_each(|dust| dust.position += block.origin);
+                (splinters.pieces, splinters.dust)
+            }
+            None => (vec![block], Vec::new()),
+        }
+    });
+    let (pieces, dust): (Vec<_>, Vec<_>) = splintered.unzip();
+    Some(Fragments { pieces: pieces.concat(), dust: [blocks.dust, dust.concat()].concat(), cells: blocks.cells })
+}
+
+fn cut_up(stock: &Stock, blow: &Blow) -> Option<Fragments> {
     let (mut random, mut sites) = (Random::new(blow.seed), blow.pieces.max(2));
     let mut best: Option<Fragments> = None;
     for _ in 0..if stock.volume > 0.0 { ATTEMPTS } else { 0 } {
-        let Some(cells) = pattern::cells(&stock, blow, sites, &mut random) else { continue };
-        let Some(cut) = cells.cut(&stock) else { continue };
-        let fragments = gather(&stock, cells, &cut);
+        let Some(cells) = pattern::cells(stock, blow, sites, &mut random) else { continue };
+        let Some(cut) = cells.cut(stock) else { continue };
+        let fragments = gather(stock, cells, &cut);
         let count = fragments.pieces.len();
         if count >= 2 && 2 * count >= blow.pieces {
             return Some(fragments);

@@ -61,7 +61,7 @@ pub fn cells(stock: &Stock, blow: &Blow, count: usize, random: &mut Random) -> O
         Pattern::Splinters { grain } => {
             let grain = grain.as_dvec3().normalize_or(DVec3::X);
             let along = DMat3::from_cols(grain * grain.x, grain * grain.y, grain * grain.z);
-            DMat3::IDENTITY - along * (1.0 - 1.0 / SPLINTER_LENGTH)
+            DMat3::IDENTITY - along * (1.0 - 1.0 / if is_whole { SPLINTER_LENGTH } else { CRATER_SPLINTER_LENGTH })
         }
         Pattern::Cells | Pattern::Radial => DMat3::IDENTITY,
     };
@@ -69,9 +69,6 @@ pub fn cells(stock: &Stock, blow: &Blow, count: usize, random: &mut Random) -> O
     let mut sites = web.unwrap_or_else(|| crater.graded(count, metric, random));
     let loose = sites.len();
     if !is_whole {
-        if let Pattern::Splinters { grain } = blow.pattern {
-            sites.extend(crater.splinter_ends(&sites, grain.as_dvec3(), random));
-        }
         sites.extend(crater.fence(random));
     }
     Cells::new(&sites, loose, metric, farthest + center.length())
@@ -167,24 +164,6 @@ impl Crater {
         let fill = (filled / (spokes * rings)).min(1.0);
         let (spokes, rings) = size_for(count as f64 / fill);
         (fill >= LEAST_WEB_FILL).then_some((spokes as usize, rings as usize))
-    }
-
-    /// With the grain squashed, the fence has gaps that a splinter would run through to the far end of the solid. These
-    /// sites close them, in line with the splinters.
-    fn splinter_ends(&self, sites: &[DVec3], grain: DVec3, random: &mut Random) -> Vec<DVec3> {
-        let (mut lines, mut ends) = (Vec::<DVec3>::new(), Vec::new());
-        for line in sites.iter().map(|&site| (site - self.center).reject_from(grain)) {
-            if lines.iter().all(|other| other.distance(line) > SPLINTER_FENCE * self.radius) {
-                lines.push(line);
-                let along =
-                    (FENCE_DISTANCE * FENCE_DISTANCE * self.radius * self.radius - line.length_squared()).abs().sqrt();
-                for way in [-along, along] {
-                    let wobble = random.unit_vector().as_dvec3() * (0.01 * self.radius);
-                    ends.push(self.center + line + grain * (way * (1.0 + 0.3 * random.fraction())) + wobble);
-                }
-            }
-        }
-        ends
     }
 
     /// Round a hole, the first ring is level with the struck face and those behind keep clear of the wall. Every side of

@@ -94,7 +94,7 @@ fn a_table_struck_on_one_leg_keeps_its_others() {
     let leg = |x: f32| (vec3(x, 0.5, 0.0), vec3(0.2, 1.0, 0.2));
     let table = boxes(&[(Vec3::Y * 1.05, vec3(2.4, 0.1, 1.0)), leg(-1.0), leg(0.0), leg(1.0)]);
     for seed in 0..10 {
-        let fragments = checked_fracture(&table, &Blow { radius: 0.2, ..blow(vec3(1.0, 0.5, 0.0), 10, seed) });
+        let fragments = checked_fracture(&table, &Blow { radius: 0.3, ..blow(vec3(1.0, 0.5, 0.0), 10, seed) });
         let mut whole: Vec<f32> =
             fragments.pieces.iter().filter(|piece| !piece.is_shard).map(|piece| piece.solid.mass.volume).collect();
         whole.sort_by(f32::total_cmp);
