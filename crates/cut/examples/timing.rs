@@ -11,6 +11,7 @@ use std::fs::{self, File};
 use std::hint::black_box;
 use std::io::{BufWriter, Write};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
 use glam::Vec3;
@@ -33,7 +34,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let solid = Solid::from_closed(repaired.mesh, model.appearance.remapped(&repaired.sources), hulls);
 
     println!("{path}\n  triangles  pieces   hulls  threads  median ms  worst ms");
-    for (solid, pieces, folder) in [(&solid, pieces, folder.first()), (&fine, 10 * pieces, None)] {
+    for (solid, pieces, folder) in [(&Arc::new(solid), pieces, folder.first()), (&Arc::new(fine), 10 * pieces, None)] {
         for threads in [1, 2] {
             let cells =
                 rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| time(solid, pieces))?;
@@ -46,7 +47,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 /// Prints a row, and returns the cells of the median run.
-fn time(solid: &Solid, pieces: usize) -> Result<Cells, &'static str> {
+fn time(solid: &Arc<Solid>, pieces: usize) -> Result<Cells, &'static str> {
     let (mut random, mut runs) = (Random::new(0), Vec::new());
     for seed in 0..BLOWS as u64 {
         let point = solid.surface.positions[random.below(solid.surface.positions.len())];

@@ -2,12 +2,12 @@
 
 use glam::{DVec3, Vec3};
 use kerf_geometry::triangle::{exit_count, girth};
-use kerf_geometry::{Aabb, Appearance, Convex, HalfSpace, Hull, Lump, Part, Pose, Solid, Source, TriangleMesh, lumps};
+use kerf_geometry::{Aabb, Convex, HalfSpace, Hull, Lump, Part, Pose, Solid, TriangleMesh, lumps};
 use rustc_hash::FxHashMap;
 
+use crate::facets::{Cut, Facet, Sorted};
 use crate::stock::Stock;
 use crate::tolerance::{HULL_SLACK, HULL_VERTICES};
-use crate::voronoi::{Cut, Facet, Origin};
 
 pub struct Chunk {
     /// In the stock's frame.
@@ -17,7 +17,9 @@ pub struct Chunk {
     pub volume: f64,
     pub girth: f64,
     pub bounds: Aabb,
-    /// What it collides as, each about the centre of `bounds`.
+    /// Where its own origin is in the stock's frame: at first, the middle of its box.
+    pub origin: Vec3,
+    /// What it collides as, about that origin.
     pub parts: Vec<Part>,
 }
 
@@ -36,18 +38,32 @@ impl Chunk {
 
     fn new(lump: &Lump, (positions, facets): (Vec<DVec3>, Vec<Facet>)) -> Self {
         let bounds = Aabb { min: lump.min.as_vec3(), max: lump.max.as_vec3() };
-        let mut chunk = Self { positions, facets, volume: lump.volume, girth: 0.0, bounds, parts: Vec::new() };
+        let mut chunk = Self {
+            positions,
+            facets,
+            volume: lump.volume,
+            girth: 0.0,
+            bounds,
+            origin: bounds.center(),
+            parts: Vec::new(),
+        };
         chunk.girth = girth(chunk.volume, chunk.triangles());
         chunk
     }
 
     pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
-        self.facets.iter().map(|facet| facet.vertices.map(|vertex| self.positions[vertex as usize]))
+        self.spread_triangles(usize::MAX)
     }
 
-    /// Where its own origin is in the stock's frame.
-    pub fn origin(&self) -> Vec3 {
-        self.bounds.center()
+    /// About `count` of them, evenly through the list.
+    pub fn spread_triangles(&self, count: usize) -> impl Iterator<Item = [DVec3; 3]> {
+        let facets = self.facets.iter().step_by(self.facets.len().div_ceil(count).max(1));
+        facets.map(|facet| facet.vertices.map(|vertex| self.positions[vertex as usize]))
+    }
+
+    pub fn move_origin(&mut self, origin: Vec3) {
+        let shift = std::mem::replace(&mut self.origin, origin) - origin;
+        self.parts.iter_mut().for_each(|part| *part = shifted(part, shift));
     }
 
     pub fn holds(&self, point: DVec3) -> bool {
@@ -55,7 +71,7 @@ impl Chunk {
     }
 
     fn about_origin(&self, points: &[DVec3]) -> Vec<Vec3> {
-        let origin = self.origin().as_dvec3();
+        let origin = self.origin.as_dvec3();
         points.iter().map(|&point| (point - origin).as_vec3()).collect()
     }
 
@@ -66,19 +82,17 @@ impl Chunk {
 
     /// The faces of a hull that is about this chunk's origin, in the stock's frame.
     pub fn sides_of(&self, hull: &Hull) -> Vec<HalfSpace> {
-        let origin = self.origin().as_dvec3();
+        let origin = self.origin.as_dvec3();
         hull.planes().iter().map(HalfSpace::from).map(|side| side.shrunk(-side.normal.dot(origin))).collect()
     }
 
     /// Takes in a chunk that it touches. Their surfaces stay separate shells.
-    pub fn absorb(&mut self, other: Self) {
-        let (first, origins) = (self.positions.len() as u32, [self.origin(), other.origin()]);
+    pub fn absorb(&mut self, mut other: Self) {
+        let first = self.positions.len() as u32;
         self.bounds = self.bounds.union(&other.bounds);
-        let parts = [std::mem::take(&mut self.parts), other.parts];
-        for (parts, origin) in parts.into_iter().zip(origins) {
-            let shift = origin - self.origin();
-            self.parts.extend(parts.iter().map(|part| shifted(part, shift)));
-        }
+        self.move_origin(self.bounds.center());
+        other.move_origin(self.origin);
+        self.parts.extend(other.parts);
         self.positions.extend(other.positions);
         let moved = |facet: &Facet| Facet { vertices: facet.vertices.map(|vertex| first + vertex), ..*facet };
         self.facets.extend(other.facets.iter().map(moved));
@@ -88,28 +102,9 @@ impl Chunk {
 
     /// The solid about its own origin. Cut faces, old and new, go last.
     pub fn into_solid(self, stock: &Stock, cut: &Cut) -> Solid {
-        let looks = &stock.solid.appearance;
-        let first_inside = (stock.triangles.len() - looks.inside) as u32;
-        let has_looks = !looks.corners.is_empty() || !looks.finish_of_triangle.is_empty();
-        let (mut triangles, mut inside, mut sources) = (Vec::with_capacity(self.facets.len()), Vec::new(), Vec::new());
-        for facet in &self.facets {
-            let source = match facet.origin {
-                Origin::Whole(triangle) => Some(Source::whole(triangle)),
-                Origin::Part(part) => {
-                    let (triangle, corners) = cut.parts[part as usize];
-                    Some(Source { triangle, corners })
-                }
-                Origin::Cap => None,
-            };
-            if source.is_some_and(|source| source.triangle < first_inside) {
-                triangles.push(facet.vertices);
-                sources.extend(has_looks.then_some(source));
-            } else {
-                inside.push(facet.vertices);
-            }
-        }
-        let appearance = Appearance { inside: inside.len(), ..looks.remapped(&sources) };
-        triangles.append(&mut inside);
+        let sorted =
+            Sorted::new(self.facets.iter().copied(), &cut.parts, &stock.solid.appearance, stock.triangles().len());
+        let (triangles, appearance) = Sorted::joined(&[&sorted]);
         let surface = TriangleMesh { positions: self.about_origin(&self.positions), triangles };
         Solid { parts: self.parts, ..Solid::from_closed(surface, appearance, Vec::new()) }
     }

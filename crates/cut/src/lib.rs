@@ -1,12 +1,16 @@
-//! Breaks solids into closed pieces, each with its looks, mass and hulls. Internal to Kerf, with no stable interface.
+//! Breaks and saws solids into closed pieces, with their looks, mass and hulls. Internal to Kerf: it has no stable interface.
 //!
 //! Everything is in the frame of the solid. Work is spread over the `rayon` pool that it is called in, and gives the
 //! same bits at any thread count.
 
 mod chunk;
+mod facets;
 mod fracture;
+mod inherit;
+mod saw;
 mod stock;
 mod tolerance;
 mod voronoi;
 
 pub use fracture::{Blow, Cells, Dust, Fragments, Pattern, Piece, fracture};
+pub use saw::{Edge, Sweep, Workpiece, saw};

@@ -1,12 +1,14 @@
 //! A solid, made ready to be cut: in `f64`, with its lumps known and its convex parts as polyhedra.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 use kerf_geometry::{Aabb, Convex, Lump, Part, Polyhedron, Solid, lumps};
 
-pub struct Stock<'a> {
-    pub solid: &'a Solid,
+pub struct Stock {
+    pub solid: Arc<Solid>,
     pub positions: Vec<DVec3>,
-    pub triangles: &'a [[u32; 3]],
+    /// A shell has one, whatever its sheets.
     pub lumps: Vec<Lump>,
     /// One for each of the solid's parts.
     pub hulls: Vec<Region>,
@@ -27,17 +29,28 @@ impl From<Polyhedron> for Region {
     }
 }
 
-impl<'a> Stock<'a> {
-    pub fn new(solid: &'a Solid) -> Self {
+impl Stock {
+    pub fn new(solid: &Arc<Solid>) -> Self {
         let triangles = &solid.surface.triangles;
         let mut positions: Vec<DVec3> = solid.surface.positions.iter().map(|position| position.as_dvec3()).collect();
         if solid.parts.iter().any(|part| !matches!(part.convex, Convex::Hull(_))) {
             swell_round_parts(&solid.parts, &mut positions);
         }
-        let lumps = lumps(&positions, triangles);
+        let bounds = solid.surface.bounds();
+        let sheet = || Lump {
+            triangles: (0..triangles.len() as u32).collect(),
+            volume: 0.0,
+            min: bounds.min.into(),
+            max: bounds.max.into(),
+        };
+        let lumps = if solid.shell.is_some() { vec![sheet()] } else { lumps(&positions, triangles) };
         let volume = lumps.iter().map(|lump| lump.volume).sum();
         let hulls = solid.parts.iter().map(|part| polyhedron_of(part).into()).collect();
-        Self { solid, positions, triangles, lumps, hulls, volume, bounds: solid.surface.bounds() }
+        Self { solid: solid.clone(), positions, lumps, hulls, volume, bounds }
+    }
+
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.solid.surface.triangles
     }
 
     /// The distance from `point` to the farthest vertex.

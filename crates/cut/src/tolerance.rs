@@ -61,3 +61,36 @@ pub const CRATER_BLOCKS: usize = 6;
 
 /// A solid that fills less of a radial pattern's cells is no pane, and breaks into blocks.
 pub const LEAST_WEB_FILL: f64 = 0.15;
+
+/// Of a solid's greatest coordinate: a hair, which is three to five roundings of it. A slot is this much larger all round
+/// than its blade, so that it never meets a face, an edge or a vertex exactly.
+pub const CLEARANCE: f64 = 3e-7;
+
+/// The most hairs that a slot is widened by on each side, to clear what is already at its width.
+pub const CLEARANCE_TRIES: usize = 6;
+
+/// Of a solid's diagonal, and of the kerf: a blade that is within the greater of these of its slot's plane is held in it.
+pub const PLANE_PER_SIZE: f64 = 2e-5;
+pub const PLANE_PER_KERF: f64 = 0.02;
+
+/// Blades whose cuts in one solid can go on side by side.
+pub const REMEMBERED_EDGES: usize = 8;
+
+/// Of the volume: a sweep that changes it by less, and meets no new triangle, has only been through the slot.
+pub const LEAST_CHANGE: f64 = 1e-13;
+
+/// Of the volume: an inward shell that holds less may be a film that rounding has turned over.
+pub const LEAST_CAVITY: f64 = 1e-7;
+
+/// Of the volume that a solid had when the blade bit, or of a shell's area: a smaller offcut is dust.
+pub const SAWN_SLIVER: f64 = 1e-5;
+
+/// Of that volume: a smaller offcut counts as a shard.
+pub const OFFCUT_SHARE: f64 = 1e-3;
+
+/// The most vertices of a hull that a slot has cut: those of a cylinder's mesh.
+pub const SAWN_HULL_VERTICES: usize = 96;
+
+/// Of the girth of the hull that is cut: bumps lower than this are left out, and so is what has less girth than this.
+pub const SAWN_HULL_SLACK: f64 = 5e-4;
+pub const LEAST_SAWN_GIRTH: f64 = 2e-3;

@@ -10,6 +10,11 @@ impl DisjointSets {
         Self((0..count as u32).collect())
     }
 
+    /// Adds `count` more indices, each in a set by itself.
+    pub fn grow(&mut self, count: usize) {
+        self.0.extend(self.0.len() as u32..(self.0.len() + count) as u32);
+    }
+
     /// The lowest member of the set.
     #[inline]
     pub fn find(&mut self, mut member: usize) -> usize {

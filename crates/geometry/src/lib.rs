@@ -31,7 +31,7 @@ pub use decompose::{DECOMPOSITION_VERSION, decompose};
 pub use disjoint_sets::DisjointSets;
 pub use hull::{Hull, HullEdge, HullError};
 pub use lumps::{Lump, lumps};
-pub use mass::MassProperties;
+pub use mass::{MassProperties, Moments};
 pub use mesh::TriangleMesh;
 pub use plane::Plane;
 pub use polygon::triangulate;

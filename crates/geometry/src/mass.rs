@@ -21,6 +21,48 @@ pub struct MassProperties {
     pub inertia: Mat3,
 }
 
+/// The sums that give the mass properties of a closed surface, to which its triangles are added one by one.
+#[derive(Clone, Copy, Debug)]
+pub struct Moments {
+    /// Negative if the surface is inside out.
+    pub volume: f64,
+    apex: DVec3,
+    first: DVec3,
+    second: DMat3,
+}
+
+impl Moments {
+    /// `apex` is any point near the surface.
+    pub fn about(apex: DVec3) -> Self {
+        Self { volume: 0.0, apex, first: DVec3::ZERO, second: DMat3::ZERO }
+    }
+
+    /// Returns the triangle's share of the volume.
+    #[inline]
+    pub fn add(&mut self, corners: [DVec3; 3]) -> f64 {
+        let [a, b, c] = corners.map(|corner| corner - self.apex);
+        let (share, sum) = (a.dot(b.cross(c)) / 6.0, a + b + c);
+        self.volume += share;
+        self.first += sum * (share / 4.0);
+        self.second += (outer(a) + outer(b) + outer(c) + outer(sum)) * (share / 20.0);
+        share
+    }
+
+    /// Whichever way the surface is wound.
+    pub fn mass_properties(&self) -> MassProperties {
+        if self.volume == 0.0 {
+            return MassProperties::massless(self.apex.as_vec3());
+        }
+        let center = self.first / self.volume;
+        let spread = (self.second - outer(center) * self.volume) * self.volume.signum();
+        MassProperties {
+            volume: self.volume.abs() as f32,
+            center: (center + self.apex).as_vec3(),
+            inertia: inertia_of_spread(spread).as_mat3(),
+        }
+    }
+}
+
 impl MassProperties {
     /// For a shape with no volume.
     pub fn massless(center: Vec3) -> Self {
@@ -29,24 +71,9 @@ impl MassProperties {
 
     /// For the inside of a closed surface, whichever way it is wound. `apex` is any point near it.
     pub(crate) fn enclosed_by(triangles: impl Iterator<Item = [Vec3; 3]>, apex: Vec3) -> Self {
-        let (mut volume, mut first_moment, mut second_moment) = (0.0, DVec3::ZERO, DMat3::ZERO);
-        for corners in triangles {
-            let [a, b, c] = corners.map(|corner| corner.as_dvec3() - apex.as_dvec3());
-            let (share, sum) = (a.dot(b.cross(c)) / 6.0, a + b + c);
-            volume += share;
-            first_moment += sum * (share / 4.0);
-            second_moment += (outer(a) + outer(b) + outer(c) + outer(sum)) * (share / 20.0);
-        }
-        if volume == 0.0 {
-            return Self::massless(apex);
-        }
-        let center = first_moment / volume;
-        let spread = (second_moment - outer(center) * volume) * volume.signum();
-        Self {
-            volume: volume.abs() as f32,
-            center: (center + apex.as_dvec3()).as_vec3(),
-            inertia: inertia_of_spread(spread).as_mat3(),
-        }
+        let mut moments = Moments::about(apex.as_dvec3());
+        triangles.for_each(|corners| _ = moments.add(corners.map(|corner| corner.as_dvec3())));
+        moments.mass_properties()
     }
 
     /// The area of a sheet, and its properties at 1 kg/m², unless it has no area. `origin` is any point near it.

@@ -155,6 +155,11 @@ impl Polyhedron {
         Some(rest.unwrap_or_else(|| self.clone())).filter(|rest| !rest.corners.is_empty())
     }
 
+    /// The mean of its corners.
+    pub fn middle(&self) -> DVec3 {
+        self.corners.iter().sum::<DVec3>() / self.corners.len() as f64
+    }
+
     /// How many faces it has.
     pub fn face_count(&self) -> usize {
         self.loop_ends.len()

@@ -7,15 +7,17 @@ mod hulls;
 mod pattern;
 mod samples;
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use kerf_geometry::{Random, Solid};
 use rayon::prelude::*;
 
 use crate::chunk::Chunk;
+use crate::facets::Cut;
 use crate::stock::Stock;
 use crate::tolerance::{ATTEMPTS, CRATER_BLOCKS, DUST_SHARE, SLIVER_GIRTH, SLIVER_VOLUME};
 pub use crate::voronoi::Cells;
-use crate::voronoi::Cut;
 
 /// The shape of the shards.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,7 +54,7 @@ pub struct Blow {
 #[derive(Clone, Debug)]
 pub struct Piece {
     /// About an origin of its own, with the parent's axes.
-    pub solid: Solid,
+    pub solid: Arc<Solid>,
     /// Where that origin is in the parent's frame.
     pub origin: Vec3,
     /// Whether it is a shard, and not what the blow left whole.
@@ -80,7 +82,7 @@ pub struct Fragments {
 }
 
 /// Breaks a closed solid that has convex parts. `None` if the blow misses it, or it is too thin to have an inside.
-pub fn fracture(solid: &Solid, blow: &Blow) -> Option<Fragments> {
+pub fn fracture(solid: &Arc<Solid>, blow: &Blow) -> Option<Fragments> {
     let stock = Stock::new(solid);
     let is_wood = matches!(blow.pattern, Pattern::Splinters { .. });
     if !is_wood || blow.pieces <= CRATER_BLOCKS || f64::from(blow.radius) >= stock.farthest_from(blow.point.into()) {
@@ -139,9 +141,9 @@ fn gather(stock: &Stock, cells: Cells, cut: &Cut) -> Fragments {
         let (fitted, flat): (Vec<_>, Vec<_>) =
             hulls::fit(stock, &cells, &bounds, group, lumps).into_iter().partition(|chunk| !chunk.parts.is_empty());
         let piece = |chunk: Chunk| Piece {
-            origin: chunk.origin(),
+            origin: chunk.origin,
             is_shard: group < cells.loose || chunk.volume < mean,
-            solid: chunk.into_solid(stock, cut),
+            solid: Arc::new(chunk.into_solid(stock, cut)),
         };
         (fitted.into_iter().map(piece).collect::<Vec<_>>(), flat)
     });
@@ -152,7 +154,7 @@ fn gather(stock: &Stock, cells: Cells, cut: &Cut) -> Fragments {
 
 impl From<&Chunk> for Dust {
     fn from(chunk: &Chunk) -> Self {
-        Self { volume: chunk.volume, position: chunk.origin() }
+        Self { volume: chunk.volume, position: chunk.origin }
     }
 }
 

@@ -4,7 +4,7 @@ use glam::{DMat3, DVec3};
 use kerf_geometry::triangle::nearest_point;
 use kerf_geometry::{Aabb, MassProperties, Polyhedron, Random};
 
-use super::hulls::sides_of_box;
+use crate::inherit::sides_of_box;
 use crate::stock::Stock;
 
 /// Draws for each point that is wanted. A ball fills half of its box, and a blow at a corner an eighth of that.

@@ -7,10 +7,10 @@
 use std::ops::Range;
 
 use glam::{DVec2, DVec3};
-use kerf_geometry::triangulate;
 use rayon::prelude::*;
 
-use super::{Cutter, Facet, Name, Origin};
+use super::{Cutter, Name};
+use crate::facets::{Facet, Origin, fill, pair_stretches};
 
 /// Caps in one task.
 const CAPS_PER_TASK: usize = 32;
@@ -44,14 +44,14 @@ impl Cutter<'_> {
         if !self.piercings.is_empty() {
             let edges = self.edges();
             let windings = self.windings(&edges)?;
-            edges.iter().for_each(|edge| self.add_inner_stretches(edge, &windings));
+            edges.iter().try_for_each(|edge| self.add_inner_stretches(edge, &windings))?;
         }
 
         self.cap_sides.sort_unstable();
         let caps: Vec<_> = self.cap_sides.chunk_by(|a, b| a.0 == b.0).collect();
         let filled = caps.par_iter().with_min_len(CAPS_PER_TASK).map(|sides| {
             let [cell, other] = sides[0].0;
-            fill(sides, self.cells.side(cell, other).normal, &self.cut.positions)
+            fill_cap(sides, self.cells.side(cell, other).normal, &self.cut.positions)
         });
         for (sides, triangles) in caps.iter().zip(filled.collect::<Option<Vec<_>>>()?) {
             let [own, other] = sides[0].0.map(|cell| self.cells.group_of(cell));
@@ -107,12 +107,11 @@ impl Cutter<'_> {
         windings.into_iter().collect()
     }
 
-    /// Pairs each way in with a way out as brackets are paired, which also serves where a mesh overlaps itself.
-    fn add_inner_stretches(&mut self, edge: &Edge, windings: &[i32]) {
+    fn add_inner_stretches(&mut self, edge: &Edge, windings: &[i32]) -> Option<()> {
         let ([a, b, c], cells) = (edge.sites, self.cells);
         let [first, last] = edge.ends.map(|end| windings[end as usize]);
         if cells.group_of(a) == cells.group_of(c) || first == 0 && edge.piercings.is_empty() {
-            return;
+            return Some(());
         }
         let mut corner = |tetrahedron: u32, count: i32| {
             let position = |_: &[DVec3]| cells.metric.inverse() * cells.diagram.corner(tetrahedron);
@@ -122,43 +121,19 @@ impl Cutter<'_> {
         let (start, end) = (corner(edge.ends[0], first), corner(edge.ends[1], -last));
         let piercings = self.piercings[edge.piercings.clone()].iter().map(|piercing| (piercing.vertex, piercing.step));
 
-        let mut open: Vec<(u32, i32)> = Vec::new();
-        for (vertex, step) in start.chain(piercings).chain(end) {
-            let Some((opened, _)) = open.pop_if(|last| last.1 != step) else {
-                open.push((vertex, step));
-                continue;
-            };
-            let [from, to] = if step < 0 { [opened, vertex] } else { [vertex, opened] };
+        pair_stretches(start.chain(piercings).chain(end), |[from, to]| {
             let sides = [([a, b], [from, to]), ([b, c], [from, to]), ([a, c], [to, from])];
             let parts_groups = |([cell, other], _): &([u32; 2], _)| cells.group_of(*cell) != cells.group_of(*other);
             self.cap_sides.extend(sides.into_iter().filter(parts_groups));
-        }
+        })
     }
 }
 
-/// The triangles within one cap's sides, which are sorted. `None` if they do not make loops.
-fn fill(sides: &[([u32; 2], [u32; 2])], normal: DVec3, positions: &[DVec3]) -> Option<Vec<[u32; 3]>> {
-    let (mut is_used, mut vertices) = (vec![false; sides.len()], Vec::with_capacity(sides.len()));
-    let mut outlines = Vec::new();
-    for first in 0..sides.len() {
-        let (start, mut side) = (vertices.len(), first);
-        while !std::mem::replace(&mut is_used[side], true) {
-            let [from, to] = sides[side].1;
-            vertices.push(from);
-            if to == vertices[start] {
-                outlines.push(start..vertices.len());
-                break;
-            }
-            let leaving = sides.partition_point(|side| side.1[0] < to)..sides.len();
-            side = leaving.take_while(|&side| sides[side].1[0] == to).find(|&side| !is_used[side])?;
-        }
-    }
-    let ((across, up), origin) = (normal.any_orthonormal_pair(), positions[vertices[0] as usize]);
-    let flatten = |&vertex: &u32| {
+/// The triangles within one cap's sides.
+fn fill_cap(sides: &[([u32; 2], [u32; 2])], normal: DVec3, positions: &[DVec3]) -> Option<Vec<[u32; 3]>> {
+    let ((across, up), origin) = (normal.any_orthonormal_pair(), positions[sides[0].1[0] as usize]);
+    fill(&sides.iter().map(|side| side.1).collect::<Vec<_>>(), |vertex| {
         let offset = positions[vertex as usize] - origin;
         DVec2::new(offset.dot(across), offset.dot(up))
-    };
-    let mut triangles = triangulate(&vertices.iter().map(flatten).collect::<Vec<_>>(), &outlines);
-    triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner = vertices[*corner as usize]);
-    Some(triangles)
+    })
 }

@@ -9,10 +9,11 @@ mod caps;
 mod diagram;
 mod surface;
 
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DMat3, DVec3};
 use kerf_geometry::HalfSpace;
 use rustc_hash::FxHashMap;
 
+use crate::facets::{Cut, Facet, Surface};
 use crate::stock::Stock;
 use diagram::Diagram;
 
@@ -24,38 +25,6 @@ pub struct Cells {
     metric: DMat3,
     /// The first cells are a group each. The rest are one more group: what is left whole.
     pub(crate) loose: usize,
-}
-
-/// A triangle of the cut mesh.
-#[derive(Clone, Copy)]
-pub struct Facet {
-    pub vertices: [u32; 3],
-    pub origin: Origin,
-}
-
-#[derive(Clone, Copy)]
-pub enum Origin {
-    /// This triangle of the stock.
-    Whole(u32),
-    /// The part that is at this index of [`Cut::parts`].
-    Part(u32),
-    /// A cut face.
-    Cap,
-}
-
-/// The surface of every group of cells.
-pub struct Cut {
-    /// The stock's, and then the new ones.
-    pub positions: Vec<DVec3>,
-    /// For each group, and each lump of the stock that has anything in it.
-    pub surfaces: Vec<Surface>,
-    /// A triangle of the stock, and the barycentric corners of a part of it.
-    pub parts: Vec<(u32, [Vec3; 3])>,
-}
-
-pub struct Surface {
-    pub group: usize,
-    pub facets: Vec<Facet>,
 }
 
 /// What names a new vertex within one lump. Sites are in ascending order.

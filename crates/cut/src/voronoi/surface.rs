@@ -4,9 +4,11 @@
 //! barycentric coordinates, which stay well behaved for a triangle with no area.
 
 use glam::DVec3;
+use kerf_geometry::Source;
 
 use super::caps::Piercing;
-use super::{Cutter, Facet, Name, Origin};
+use super::{Cutter, Name};
+use crate::facets::{Facet, Origin};
 use crate::stock::Stock;
 
 /// What a side of a clipped triangle lies on.
@@ -39,7 +41,7 @@ impl Cutter<'_> {
     pub(super) fn cut_surface(&mut self, stock: &Stock, triangles: &[u32], owners: &[u32]) -> bool {
         let mut scratch = Scratch::default();
         for &triangle in triangles {
-            let vertices = stock.triangles[triangle as usize];
+            let vertices = stock.triangles()[triangle as usize];
             let [a, b, c] = vertices.map(|vertex| owners[vertex as usize]);
             if a == b && b == c {
                 self.facets[self.cells.group_of(a)].push(Facet { vertices, origin: Origin::Whole(triangle) });
@@ -120,7 +122,7 @@ impl Cutter<'_> {
         for fan in (2..polygon.len()).map(|last| [0, last - 1, last]) {
             let origin = Origin::Part(self.cut.parts.len() as u32);
             self.facets[group].push(Facet { vertices: fan.map(|corner| vertices[corner]), origin });
-            self.cut.parts.push((triangle, fan.map(|corner| polygon[corner].weights.as_vec3())));
+            self.cut.parts.push(Source { triangle, corners: fan.map(|corner| polygon[corner].weights.as_vec3()) });
         }
     }
 }

@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 use kerf_cut::{Blow, Fragments, Pattern, fracture};
@@ -49,7 +50,7 @@ pub fn winding(mesh: &TriangleMesh, point: Vec3) -> f64 {
 
 /// Breaks the solid, and checks all that holds for every fracture.
 pub fn checked_fracture(solid: &Solid, blow: &Blow) -> Fragments {
-    let fragments = fracture(solid, blow).unwrap_or_else(|| panic!("{blow:?} broke nothing"));
+    let fragments = fracture(&Arc::new(solid.clone()), blow).unwrap_or_else(|| panic!("{blow:?} broke nothing"));
     let parent = f64::from(solid.mass.volume);
     let dust: f64 = fragments.dust.iter().map(|dust| dust.volume).sum();
     let mut moment: DVec3 = fragments.dust.iter().map(|dust| dust.position.as_dvec3() * dust.volume).sum();

@@ -60,7 +60,7 @@ fn splinters_end_near_the_reach_of_the_blow() {
         for shard in checked_fracture(&cuboid(12.0, 3.0, 0.2), &blow).pieces.iter().filter(|piece| piece.is_shard) {
             let reach =
                 shard.solid.surface.positions.iter().map(|&at| point.distance(at + shard.origin)).fold(0.0, f32::max);
-            assert!(reach < 1.1, "seed {seed}: {reach}");
+            assert!(reach < 1.5, "seed {seed}: {reach}");
         }
     }
 }

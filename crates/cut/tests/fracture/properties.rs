@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3, vec3};
 use kerf_cut::{Blow, Piece, fracture};
 use kerf_geometry::{Aabb, Convex, Corner, Polyhedron, Pose, Random, Solid, rotation_from_degrees};
@@ -53,9 +55,9 @@ fn the_outside_keeps_its_texture_through_generations() {
     let corners = |triangle| solid.surface.corners(triangle).map(|at| Corner { uv: uv_at(at), ..Corner::default() });
     solid.appearance.corners = (0..solid.surface.triangles.len()).map(corners).collect();
 
-    let (mut random, mut pieces) = (Random::new(4), vec![(solid.clone(), Vec3::ZERO)]);
+    let (mut random, mut pieces) = (Random::new(4), vec![(Arc::new(solid.clone()), Vec3::ZERO)]);
     for _ in 0..2 {
-        let children = |(parent, origin): (Solid, Vec3)| {
+        let children = |(parent, origin): (Arc<Solid>, Vec3)| {
             let fragments = checked_fracture(&parent, &blow(parent.mass.center, 6, random.next_u64()));
             fragments.pieces.into_iter().map(move |piece| (piece.solid, origin + piece.origin))
         };
@@ -98,8 +100,8 @@ fn a_table_struck_on_one_leg_keeps_its_others() {
         let mut whole: Vec<f32> =
             fragments.pieces.iter().filter(|piece| !piece.is_shard).map(|piece| piece.solid.mass.volume).collect();
         whole.sort_by(f32::total_cmp);
-        // The foot, and the top with two legs and a stump.
-        assert!(whole.len() == 2 && whole[0] < 0.02 && whole[1] > 0.32, "seed {seed}: {whole:?}");
+        // The foot, and the top with two legs. The top alone is 0.24, and a leg 0.04.
+        assert!(whole.len() == 2 && whole[0] < 0.02 && whole[1] > 0.3, "seed {seed}: {whole:?}");
     }
 }
 
@@ -122,7 +124,7 @@ fn any_number_of_threads_gives_the_same_pieces() {
     let solid = concave(ring(0.35, 0.4));
     let with = |threads: usize| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let fragments = pool.install(|| fracture(&solid, &blow(Vec3::X, 80, 7))).unwrap();
+        let fragments = pool.install(|| fracture(&solid.clone().into(), &blow(Vec3::X, 80, 7))).unwrap();
         fragments.pieces.into_iter().map(|piece| (piece.solid, piece.origin)).collect::<Vec<_>>()
     };
     assert!(with(1) == with(2) && with(1) == with(5));
@@ -130,7 +132,7 @@ fn any_number_of_threads_gives_the_same_pieces() {
 
 #[test]
 fn a_blow_that_misses_breaks_nothing() {
-    assert!(fracture(&cuboid(1.0, 1.0, 1.0), &Blow { radius: 0.5, ..blow(Vec3::X * 3.0, 10, 0) }).is_none());
+    assert!(fracture(&cuboid(1.0, 1.0, 1.0).into(), &Blow { radius: 0.5, ..blow(Vec3::X * 3.0, 10, 0) }).is_none());
 }
 
 #[test]
