@@ -7,5 +7,6 @@ mod fracture;
 mod inspect;
 mod library;
 mod outputs;
+mod sawing;
 mod shells;
 mod support;

@@ -168,6 +168,15 @@ impl Body {
         self.root_inverse_moments = (self.shape.moments * density).map(|moment| 1.0 / moment.max(least).sqrt());
     }
 
+    /// Takes a dynamic body's mass and inertia from its shape again.
+    pub fn weigh(&mut self) {
+        if self.is_dynamic() {
+            let heft = self.rubble.as_ref().map_or(1.0, |rubble| rubble.heft);
+            self.inverse_mass = 1.0 / (self.density * heft * self.shape.volume);
+            self.set_least_moment(0.0);
+        }
+    }
+
     /// Starts its time at rest again.
     pub fn stir(&mut self) {
         (self.previous_pose, self.rest_time) = (self.pose, 0.0);

@@ -14,6 +14,7 @@ mod motion;
 mod narrow;
 mod pair;
 mod query;
+mod reshape;
 mod rubble;
 mod shape;
 mod shell_guard;

@@ -44,6 +44,24 @@ impl Pair {
         [self.first, self.second]
     }
 
+    /// Moves what it remembers of one body by `change`. Returns whether the pair is still in the right order.
+    pub fn follow_reshape(&mut self, body: u32, change: &Pose, bodies: &Slots<Body>) -> bool {
+        self.cached_axis = Vec3::ZERO;
+        if let Some(contact) = &mut self.contact {
+            contact.found_at = None;
+            for manifold in &mut contact.manifolds {
+                if body == self.first {
+                    manifold.normal = change.rotation * manifold.normal;
+                }
+                for point in &mut manifold.slots {
+                    let own = if body == self.first { &mut point.on_first } else { &mut point.on_second };
+                    *own = change.transform_point(*own);
+                }
+            }
+        }
+        bodies[self.first].shape.outranks(&bodies[self.second].shape)
+    }
+
     /// Finds the contact for a step of `dt`, in which gravity moves a body by `fall`.
     #[inline]
     pub fn update(&mut self, bodies: &Slots<Body>, dt: f32, fall: f32, collider: &mut Collider) {

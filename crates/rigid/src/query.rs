@@ -1,7 +1,7 @@
 //! Reading the world.
 
 use glam::Vec3;
-use kerf_geometry::Pose;
+use kerf_geometry::{Aabb, Pose};
 use kerf_lanes::Simd;
 
 use crate::body::{Activity, Body, BodyId, BodyState};
@@ -54,6 +54,18 @@ impl World {
     /// A body's state, unless it is gone.
     pub fn body(&self, id: BodyId) -> Option<BodyState> {
         self.bodies.get(id.0).map(|body| self.state_of(id.0, body))
+    }
+
+    /// Where a body's solid was before the last solve, and where it is. `None` if it is gone or set aside.
+    pub fn last_move(&self, id: BodyId) -> Option<[Pose; 2]> {
+        let body = self.bodies.get(id.0).filter(|body| body.activity != Activity::SetAside)?;
+        let before = if body.is_awake() { body.previous_pose } else { body.pose };
+        Some([before * body.shape.mass_frame.inverse(), body.origin_pose()])
+    }
+
+    /// The bodies that may have been within `bounds` during the last step, in ascending order.
+    pub fn bodies_near(&self, bounds: Aabb) -> impl Iterator<Item = BodyId> {
+        self.broad.overlapping(&bounds).into_iter().map(|index| BodyId(self.bodies.handle(index)))
     }
 
     /// The number of bodies of every kind.

@@ -103,8 +103,8 @@ impl Body {
     /// Changes nothing unless it is rubble.
     pub fn set_heft(&mut self, heft: f32) {
         if let Some(rubble) = self.rubble.as_mut().filter(|rubble| rubble.heft != heft) {
-            (rubble.heft, self.inverse_mass) = (heft, 1.0 / (self.density * heft * self.shape.volume));
-            self.set_least_moment(0.0);
+            rubble.heft = heft;
+            self.weigh();
         }
     }
 }

@@ -61,6 +61,10 @@ impl World {
             filter_key(&joint).into_iter().for_each(|key| *self.filtered.entry(key).or_default() += 1);
             self.joints[handle.index] = joint;
         }
+        let passing = self.interlocked.iter().filter(|pair| pair.steps_left > 0 && pair.ends.contains(&index));
+        for other in passing.map(|pair| pair.ends[0] ^ pair.ends[1] ^ index).collect::<Vec<_>>() {
+            self.let_through(BodyId(self.bodies.handle(other)), &pieces);
+        }
         self.remove_body(id);
         self.litters.push(Litter { pieces: pieces.iter().map(|piece| piece.0).collect(), ignored });
         pieces
@@ -105,6 +109,15 @@ impl World {
         for pair in self.pairs.extract_if(.., is_interlocked) {
             *self.filtered.entry(pair.key()).or_default() += 1;
             self.interlocked.push(Interlock { ends: pair.ends(), steps_left: 0 });
+        }
+    }
+
+    /// After a shape has changed.
+    pub(crate) fn reorder_interlocked(&mut self) {
+        for Interlock { ends, .. } in &mut self.interlocked {
+            if !self.bodies[ends[0]].shape.outranks(&self.bodies[ends[1]].shape) {
+                ends.reverse();
+            }
         }
     }
 

@@ -99,13 +99,18 @@ impl World {
         }
     }
 
-    /// Ends everything that a body has to do with others.
-    fn detach(&mut self, index: u32) {
+    /// Wakes a body and whatever may be lying against it.
+    pub(crate) fn wake_around(&mut self, index: u32) {
         self.wake(index);
         for neighbor in self.broad.overlapping(self.broad.bounds(index)) {
             self.wake(neighbor);
             self.bodies[neighbor].rubble.iter_mut().for_each(|rubble| rubble.stir());
         }
+    }
+
+    /// Ends everything that a body has to do with others.
+    fn detach(&mut self, index: u32) {
+        self.wake_around(index);
         let joined = self.joints.iter().filter(|(_, joint)| joint.ends().any(|end| end == index));
         for joint in joined.map(|(handle, _)| JointId(handle)).collect::<Vec<_>>() {
             self.remove_joint(joint);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use kerf_geometry::{Aabb, Pose, Solid};
 
-use crate::{Event, Material, Path};
+use crate::{Event, Material, Path, Saw};
 
 /// Everything that a scene file describes.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +24,8 @@ pub struct Scene {
     pub joints: Vec<Joint>,
     /// In order of time.
     pub events: Vec<Event>,
+    /// In the order of the files.
+    pub saws: Vec<Saw>,
     /// The built-in materials, as the file leaves them, and then the file's own.
     pub materials: Vec<Arc<Material>>,
     /// What was accepted but may not be what the author meant.

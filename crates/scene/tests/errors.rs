@@ -118,7 +118,16 @@ fn bad_joints() {
 fn bad_tables_and_syntax() {
     for (text, expected) in [
         ("[body]\nname = 'a'", "in double brackets"),
-        ("[[saw]]\nkerf = 0.002", "`saw` is not supported by this version"),
+        ("[[saw]]\nkerf = 0.002", "`[[saw]]` needs `stroke`"),
+        ("[[saw]]\nstroke = [{ time = 0, heel = [0, 0, 0], tip = [1, 0, 0] }]", "a list of 2 or more"),
+        (
+            "[[saw]]\nstroke = [{ time = 0, heel = [0, 0, 0], tip = [1, 0, 0] }, { time = 0, heel = [0, 1, 0], tip = [1, 1, 0] }]",
+            "times must increase",
+        ),
+        (
+            "[[saw]]\nstroke = [{ time = 0, heel = [0, 0, 0], tip = [1, 0, 0] }, { time = 1, heel = [0, 1, 0], tip = [0, 1, 0] }]",
+            "has no edge",
+        ),
         ("[fluid]\n[[fluid.fill]]", "`fluid` is not supported by this version"),
         ("format = 0", "out of range"),
         ("include = 'b.toml'", "write `include = [\"b.toml\"]`"),

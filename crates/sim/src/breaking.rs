@@ -10,6 +10,7 @@ use kerf_scene::{Action, Explosion, Fracture, Motion, Pattern};
 use crate::command::Strike;
 use crate::debris::Cause;
 use crate::frame::BodyInfo;
+use crate::pieces::nearest_solid;
 use crate::shatter::{Break, Push};
 use crate::state::State;
 use crate::tuning::*;
@@ -66,7 +67,7 @@ impl State {
         let point = fracture.point.unwrap_or(largest.1.center_of_mass);
         let candidates = &candidates[..if fracture.point.is_some() { large_enough.max(1) } else { 1 }];
         let placed = candidates.iter().map(|(_, body, info)| (&*info.solid, body.pose.inverse_transform_point(point)));
-        let (nearest, local_point) = crate::shatter::nearest_solid(placed)?;
+        let (nearest, local_point) = nearest_solid(placed)?;
         let (body, state, info) = candidates[nearest];
         let reach =
             if info.anchored || is_wall(info) { WALL_REACH * farthest(info, local_point) } else { f32::INFINITY };

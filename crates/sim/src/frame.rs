@@ -8,6 +8,7 @@ use kerf_rigid::{BodyId, BodyState, ContactPoint, Counts, JointKind, JointState}
 use kerf_scene::{Material, Motion};
 
 use crate::debris::{Debris, FractureRecord};
+use crate::sawing::SawTally;
 use crate::state::State;
 
 /// The world after a step.
@@ -29,6 +30,8 @@ pub struct Frame {
     pub counts: Counts,
     /// What has broken.
     pub debris: Debris,
+    /// What the saws have done.
+    pub sawing: SawTally,
     /// The latest fractures, oldest first.
     pub fractures: Arc<Vec<FractureRecord>>,
     /// Every warning so far, the scene's first.
@@ -69,6 +72,8 @@ pub struct Lineage {
     pub whole_name: Arc<str>,
     /// Its volume, in m³.
     pub whole_volume: f32,
+    /// Whether it has been through a fracture, and not only a saw.
+    pub is_broken: bool,
     /// Whether the piece broke off, and is not what the blows have left standing.
     pub is_shard: bool,
 }
@@ -180,6 +185,7 @@ impl Frame {
             counts: Counts { joints: joints.len(), ..rigid.counts() },
             joints,
             debris: state.debris,
+            sawing: state.sawing.tally,
             fractures,
             warnings: state.warnings.clone(),
         }

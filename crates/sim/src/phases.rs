@@ -26,13 +26,15 @@ pub enum Phase {
     Contacts,
     /// Moves the rigid bodies.
     Solve,
+    /// Takes out of each body what the saws have swept in it.
+    Saw,
     /// Makes the frame.
     Publish,
 }
 
 impl Phase {
     /// Every phase, in order.
-    pub const ALL: [Self; 5] = [Self::Commands, Self::Fracture, Self::Contacts, Self::Solve, Self::Publish];
+    pub const ALL: [Self; 6] = [Self::Commands, Self::Fracture, Self::Contacts, Self::Solve, Self::Saw, Self::Publish];
 
     /// The name in panels and reports.
     pub fn name(self) -> &'static str {
@@ -41,6 +43,7 @@ impl Phase {
             Self::Fracture => "Fracture",
             Self::Contacts => "Contacts",
             Self::Solve => "Solve",
+            Self::Saw => "Saw",
             Self::Publish => "Publish",
         }
     }
@@ -94,7 +97,7 @@ pub fn schedule() -> Schedule {
     let mut schedule = Schedule::default();
     // Each phase spreads its own work over the simulation's pool.
     schedule.set_executor(SingleThreadedExecutor::new());
-    schedule.add_systems((commands, fracture, contacts, overloads, solve, publish).chain());
+    schedule.add_systems((commands, fracture, contacts, overloads, solve, saw, publish).chain());
     schedule
 }
 
@@ -157,6 +160,10 @@ fn contacts(mut state: ResMut<State>, options: Res<Options>, mut times: ResMut<S
 fn solve(mut state: ResMut<State>, options: Res<Options>, mut times: ResMut<StepTimes>) {
     let dt = state.dt() as f32;
     times.measure(Phase::Solve, || state.rigid.solve(dt, options.simd));
+}
+
+fn saw(mut state: ResMut<State>, mut times: ResMut<StepTimes>) {
+    times.measure(Phase::Saw, || state.run_saws());
 }
 
 fn publish(

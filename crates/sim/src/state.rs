@@ -13,6 +13,7 @@ use crate::breaking::{Order, strength_of};
 use crate::command::{Command, Spawn};
 use crate::debris::Debris;
 use crate::frame::BodyInfo;
+use crate::sawing::Sawing;
 
 /// A warning is not repeated while it is among this many of the latest.
 const RECENT_WARNINGS: usize = 16;
@@ -36,6 +37,7 @@ pub struct State {
     pub orders: Vec<Order>,
     pub random: Random,
     pub debris: Debris,
+    pub sawing: Sawing,
     paths: Vec<(BodyId, Arc<Path>)>,
     /// Shared until a body is spawned, since a large scene has many.
     names: Arc<Names>,
@@ -64,6 +66,7 @@ impl State {
             orders: Vec::new(),
             random: Random::new(world.seed),
             debris: Debris { limit: world.max_debris, ..Debris::default() },
+            sawing: Sawing::new(&scene.saws),
             paths: Vec::new(),
             names: Arc::default(),
             last_spawned: None,
@@ -206,7 +209,10 @@ pub fn definition_of(info: &BodyInfo, shape: Arc<Shape>, pose: Pose, velocities:
     };
     let (Material { density, friction, restitution, .. }, [velocity, angular_velocity]) = (&*info.material, velocities);
     let (density, friction, restitution, strength) = (*density, *friction, *restitution, strength_of(info));
-    let (is_rubble, plain) = (info.lineage.is_some(), BodyDefinition::new(shape, mobility, pose));
+    let (is_rubble, plain) = (
+        info.lineage.as_ref().is_some_and(|lineage| lineage.is_broken || lineage.is_shard),
+        BodyDefinition::new(shape, mobility, pose),
+    );
     BodyDefinition { velocity, angular_velocity, density, friction, restitution, strength, is_rubble, ..plain }
 }
 

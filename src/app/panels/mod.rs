@@ -6,6 +6,7 @@ mod engine;
 mod fracture;
 mod help;
 mod notices;
+mod sawing;
 mod scenes;
 mod status_bar;
 mod theme;
@@ -52,9 +53,10 @@ const SANDBOX: [Section; 4] = [
     Section("View", viewing::view),
 ];
 
-const METRICS: [Section; 5] = [
+const METRICS: [Section; 6] = [
     Section("Step time", timing::show),
     Section("Fracture", fracture::show),
+    Section("Sawing", sawing::show),
     Section("Speed", engine::speed),
     Section("Engine", engine::switches),
     Section("Counts", engine::counts),

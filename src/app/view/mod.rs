@@ -1,5 +1,6 @@
 //! The three-dimensional picture: bodies, camera, light and overlays, all drawn from the session's frames.
 
+mod blades;
 mod bodies;
 mod camera;
 mod extent;
@@ -37,7 +38,14 @@ pub fn plugin(app: &mut App) {
             (
                 camera::frame_new_scene,
                 bodies::follow_frames,
-                (camera::follow_orbit, camera::apply_quality, sky::fit_shadows, overlays::draw, links::draw),
+                (
+                    camera::follow_orbit,
+                    camera::apply_quality,
+                    sky::fit_shadows,
+                    overlays::draw,
+                    links::draw,
+                    blades::draw,
+                ),
             )
                 .chain()
                 .in_set(Stage::Draw),

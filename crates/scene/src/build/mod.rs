@@ -11,6 +11,7 @@ mod materials;
 mod meshes;
 mod movement;
 mod placement;
+mod saws;
 mod shapes;
 mod shells;
 
@@ -37,6 +38,7 @@ pub(crate) fn build(top: Fields, files: &mut Files, meshes: Meshes, diagnostics:
         description: top.text("description").unwrap_or_default().to_owned(),
         joints: joints.collect(),
         events: breaking::read_events(top, &originals, diagnostics),
+        saws: top.tables("saw").into_iter().filter_map(|saw| saws::read(saw?, diagnostics)).collect(),
         world: top.table("world").and_then(read_world).unwrap_or_default(),
         camera: top.table("camera").and_then(|camera| read_camera(camera, diagnostics)),
         bodies: if diagnostics.errors.is_empty() { copies::expand(&originals.list) } else { Vec::new() },

@@ -48,14 +48,34 @@ const ZERO: Fallback = Fallback::Vector([0.0; 3]);
 const NONE: Fallback = Described("none");
 
 /// All tables, in the order of the reference.
-pub(crate) static TABLES: [&Table; 20] = [
-    &SCENE, &WORLD, &CAMERA, &MATERIAL, &BODY, &SHAPE, &BOX, &SPHERE, &CAPSULE, &CYLINDER, &HULL, &MESH, &PART, &SHELL,
-    &PATH_KEY, &REPEAT, &REGION, &JOINT, &FRACTURE, &EXPLOSION,
+pub(crate) static TABLES: [&Table; 22] = [
+    &SCENE,
+    &WORLD,
+    &CAMERA,
+    &MATERIAL,
+    &BODY,
+    &SHAPE,
+    &BOX,
+    &SPHERE,
+    &CAPSULE,
+    &CYLINDER,
+    &HULL,
+    &MESH,
+    &PART,
+    &SHELL,
+    &PATH_KEY,
+    &REPEAT,
+    &REGION,
+    &JOINT,
+    &FRACTURE,
+    &EXPLOSION,
+    &SAW,
+    &STROKE_KEY,
 ];
 
 #[rustfmt::skip]
 pub(crate) static SCENE: Table = Table {
-    unsupported: &["vr", "tool", "saw", "cloth", "fluid", "probe", "crowd"],
+    unsupported: &["vr", "tool", "cloth", "fluid", "probe", "crowd"],
     ..table("", "A Kerf scene, in metres, kilograms and seconds. Y is up.", &[
         key("format", Kind::Whole { min: 1, max: FORMAT }, Fallback::Number(1.0),
             "The version of the scene format that the file is written in."),
@@ -72,6 +92,7 @@ pub(crate) static SCENE: Table = Table {
         key("joint", list(&Kind::Table(&JOINT), 0, MANY), NONE, "Links between bodies."),
         key("fracture", list(&Kind::Table(&FRACTURE), 0, MANY), NONE, "Bodies that break at set times."),
         key("explosion", list(&Kind::Table(&EXPLOSION), 0, MANY), NONE, "Blasts at set times."),
+        key("saw", list(&Kind::Table(&SAW), 0, MANY), NONE, "Powered saws that follow set strokes."),
     ])
 };
 
@@ -111,7 +132,7 @@ pub(crate) static MATERIAL: Table = table("[material.NAME]",
         Fallback::Text(Pattern::Cells.name()),
         "Its shards: blocks as of stone, wedges round the blow as of glass, or long pieces along the grain."),
     key("hardness", number(1e-6, 1e9), Fallback::Number(1.0),
-        "Resistance to sawing; pine is 1. This version saws nothing."),
+        "Resistance to sawing; pine is 1. A `[[saw]]` cuts everything alike."),
     key("color", COLOR, Described("light grey"), "In sRGB."),
     key("roughness", SHARE, Fallback::Number(0.7), "From 0 for a mirror to 1 for matt."),
     key("metallic", SHARE, Fallback::Number(0.0), "1 for bare metal."),
@@ -296,4 +317,20 @@ static EXPLOSION: Table = table("[[explosion]]",
     key("speed", number(0.0, 1e4), Fallback::Number(10.0),
         "What it adds to the speed of a piece at its centre, in m/s. That falls evenly to nothing with distance."),
     key("pieces", PIECES, Fallback::Number(80.0), "About how many pieces come out, of all bodies together."),
+]);
+
+#[rustfmt::skip]
+static SAW: Table = table("[[saw]]",
+    "A powered saw. It follows its stroke exactly, pushes nothing, and removes what its edge sweeps in any dynamic body.", &[
+    key("kerf", number(0.0, MAX_SIZE), Fallback::Number(0.002),
+        "The width that it removes, half to each side of the sweep. 0 is a knife."),
+    key("stroke", list(&Kind::Table(&STROKE_KEY), 2, MANY), Required,
+        "Where the edge is. It moves evenly between keys, and exists only from the first to the last."),
+]);
+
+#[rustfmt::skip]
+static STROKE_KEY: Table = table("stroke", "A saw's cutting edge at one time, in world space.", &[
+    key("time", number(-1e9, 1e9), Required, "In seconds. Each key must be later than the one before."),
+    key("heel", POINT, Required, "One end of the edge."),
+    key("tip", POINT, Required, "The other."),
 ]);

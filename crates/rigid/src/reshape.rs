@@ -1,0 +1,39 @@
+//! Giving a body another shape in place, as a saw does in every step.
+
+use std::sync::Arc;
+
+use kerf_geometry::Pose;
+
+use crate::body::BodyId;
+use crate::shape::Shape;
+use crate::world::World;
+
+impl World {
+    /// The new shape's solid is in the old one's frame. The body keeps its motion, its joints and the impulses of its
+    /// contacts, so what it bears does not sag.
+    pub fn reshape_body(&mut self, id: BodyId, shape: Arc<Shape>) {
+        let (index, true) = (id.0.index, self.bodies.get(id.0).is_some()) else { return };
+        self.wake_around(index);
+        let body = &mut self.bodies[index];
+        // From the old mass frame to the new.
+        let change: Pose = shape.mass_frame.inverse() * body.shape.mass_frame;
+        let pose = body.pose * change.inverse();
+        let pose = Pose::new(pose.position, pose.rotation.normalize());
+        body.velocity = body.velocity_at(pose.position);
+        (body.pose, body.rest_pose, body.shape) = (pose, pose, shape);
+        body.stir();
+        body.weigh();
+
+        for joint in self.joints.values_mut() {
+            if joint.body == index {
+                joint.body_frame = change * joint.body_frame;
+            } else if joint.base == Some(index) {
+                joint.base_frame = change * joint.base_frame;
+            }
+        }
+        let bodies = &self.bodies;
+        self.pairs.retain_mut(|pair| !pair.ends().contains(&index) || pair.follow_reshape(index, &change, bodies));
+        self.reorder_interlocked();
+        self.broad.forget_pairs(index);
+    }
+}

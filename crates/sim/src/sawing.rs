@@ -1,0 +1,159 @@
+//! Runs the scene's saws through whatever is in their way.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::Vec3;
+use kerf_cut::{Edge, Piece, Sweep, Workpiece, saw};
+use kerf_geometry::{Aabb, Pose};
+use kerf_rigid::{BodyId, Shape};
+use kerf_scene::{Motion, Saw};
+use rayon::prelude::*;
+
+use crate::frame::BodyInfo;
+use crate::pieces::{grain_of, make_ready};
+use crate::state::State;
+
+/// The saws, and the bodies that they are in.
+#[derive(Clone)]
+pub struct Sawing {
+    saws: Arc<[Saw]>,
+    workpieces: BTreeMap<BodyId, Workpiece>,
+    pub tally: SawTally,
+}
+
+/// What the saws have done.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SawTally {
+    /// Bodies that lost material in the last step.
+    pub bodies: usize,
+    /// The triangles that their slots have cut or removed.
+    pub touched: usize,
+    /// All the triangles of those bodies.
+    pub triangles: usize,
+    /// What they lost in that step, in m³/s.
+    pub rate: f64,
+    /// What has been sawn away so far, in m³. It is part of the dust.
+    pub sawdust: f64,
+    /// How many times a body has come apart.
+    pub partings: u64,
+}
+
+/// A straight move of a blade in the world, between two fractions of the step.
+struct Pass {
+    fractions: [f32; 2],
+    edges: [Edge; 2],
+    kerf: f32,
+}
+
+/// What is left of a body, in its frame.
+struct Sawn {
+    pieces: Vec<(Piece, Workpiece)>,
+    has_failed: bool,
+}
+
+impl Sawing {
+    pub fn new(saws: &[Saw]) -> Self {
+        Self { saws: saws.into(), workpieces: BTreeMap::new(), tally: SawTally::default() }
+    }
+}
+
+impl State {
+    /// After the solve, so that both ends of each body's own move are known.
+    pub fn run_saws(&mut self) {
+        let tally = self.sawing.tally;
+        self.sawing.tally = SawTally { sawdust: tally.sawdust, partings: tally.partings, ..SawTally::default() };
+        let passes = self.passes();
+        let mut workpieces = std::mem::take(&mut self.sawing.workpieces);
+        let mut bodies: Vec<BodyId> = passes.iter().flat_map(|pass| self.rigid.bodies_near(bounds_of(pass))).collect();
+        bodies.sort_unstable();
+        bodies.dedup();
+
+        let job = |body: BodyId| {
+            let info = self.infos[body.index()].as_ref().filter(|info| info.motion == Motion::Dynamic)?;
+            let known = workpieces.remove(&body).filter(|known| Arc::ptr_eq(known.solid(), &info.solid));
+            Some((body, self.rigid.last_move(body)?, known.unwrap_or_else(|| Workpiece::new(info.solid.clone()))))
+        };
+        let jobs: Vec<_> = bodies.into_iter().filter_map(job).collect();
+        let results: Vec<_> =
+            jobs.into_par_iter().map(|(body, poses, workpiece)| (body, saw_body(workpiece, &passes, poses))).collect();
+        let partings = self.sawing.tally.partings;
+        results.into_iter().for_each(|(body, sawn)| _ = self.take_over(body, sawn));
+        if self.sawing.tally.partings > partings {
+            self.limit_debris();
+        }
+    }
+
+    fn passes(&self) -> Vec<Pass> {
+        let (start, end) = (self.time_at(self.step), self.time_at(self.step + 1));
+        let of_saw = |saw: &Saw| {
+            let kerf = saw.kerf;
+            let pass = move |[from, to]: [(f64, Edge); 2]| Pass {
+                fractions: [from.0, to.0].map(|time| ((time - start) / (end - start)) as f32),
+                edges: [from.1, to.1],
+                kerf,
+            };
+            saw.moves(start, end).map(pass).collect::<Vec<_>>()
+        };
+        self.sawing.saws.iter().flat_map(of_saw).collect()
+    }
+
+    fn take_over(&mut self, body: BodyId, Sawn { mut pieces, has_failed }: Sawn) -> Option<()> {
+        let (info, state) = (self.infos[body.index()].clone()?, self.rigid.body(body)?);
+        if has_failed {
+            self.warn(format!("a saw could not cut `{}` cleanly, so it kept its last shape for that step", info.name));
+        }
+        let has_parted = !matches!(&pieces[..], [(only, _)] if only.origin == Vec3::ZERO);
+        if !has_parted && Arc::ptr_eq(pieces[0].1.solid(), &info.solid) {
+            self.sawing.workpieces.insert(body, pieces.remove(0).1);
+            return Some(());
+        }
+        let left: f64 = pieces.iter().map(|(piece, _)| f64::from(piece.solid.mass.volume)).sum();
+        let touched: usize = pieces.iter().map(|(_, workpiece)| workpiece.touched).max().unwrap_or(0);
+        let (pieces, workpieces): (Vec<_>, Vec<_>) = pieces.into_iter().unzip();
+        let ids = if has_parted {
+            self.replace(body, &make_ready(pieces, &info, &state.pose), false, |_, _| ())?
+        } else {
+            let (solid, grain) = (pieces[0].solid.clone(), grain_of(&info));
+            self.rigid.reshape_body(body, Arc::new(Shape::new(&solid)));
+            self.set_info(
+                body,
+                BodyInfo { mass: solid.mass_at(info.material.density), solid, grain, ..BodyInfo::clone(&info) },
+            );
+            vec![body]
+        };
+        self.sawing.workpieces.extend(ids.into_iter().zip(workpieces));
+
+        let (removed, tally) = (f64::from(info.solid.mass.volume) - left, &mut self.sawing.tally);
+        (tally.bodies, tally.touched) = (tally.bodies + 1, tally.touched + touched);
+        tally.triangles += info.solid.surface.triangles.len();
+        (tally.rate, tally.sawdust) = (tally.rate + removed * self.step_hz, tally.sawdust + removed);
+        tally.partings += u64::from(has_parted);
+        let momentum = state.velocity * (info.material.density * removed as f32);
+        self.debris.add_dust(removed, state.center_of_mass, momentum);
+        Some(())
+    }
+}
+
+fn bounds_of(pass: &Pass) -> Aabb {
+    Aabb::from_points(pass.edges.as_flattened().iter().map(|point| point.as_vec3())).expanded(pass.kerf)
+}
+
+/// `start` and `end` are the body's poses at either end of the step.
+fn saw_body(workpiece: Workpiece, passes: &[Pass], [start, end]: [Pose; 2]) -> Sawn {
+    let (mut pieces, mut has_failed) = (workpiece.into_pieces(), false);
+    for pass in passes {
+        let [from, to] = [0, 1].map(|side| {
+            let pose = match pass.fractions[side] {
+                ..=0.0 => start,
+                1.0.. => end,
+                fraction => start.interpolate(end, fraction),
+            };
+            let (inverse, position) = (pose.rotation.as_dquat().normalize().inverse(), pose.position.as_dvec3());
+            pass.edges[side].map(|point| inverse * (point - position))
+        });
+        let (left, failed) = saw(pieces, Sweep { from, to, kerf: pass.kerf });
+        (pieces, has_failed) = (left, has_failed || failed);
+    }
+    Sawn { pieces, has_failed }
+}
