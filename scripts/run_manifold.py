@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import trimesh
-from manifold3d import Manifold, Mesh
+from manifold3d import Manifold, Mesh  # type: ignore[import-not-found]
 from numpy.typing import NDArray
 
 RUNS = 5

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import trimesh
-from manifold3d import Manifold, Mesh
+from manifold3d import Manifold, Mesh  # type: ignore[import-not-found]
 
 STEPS = 180
 KERF = 0.002
