@@ -1,13 +1,17 @@
 //! One connected piece of a cut mesh, on its way to being a solid.
 
 use glam::{DVec3, Vec3};
-use kerf_geometry::triangle::{exit_count, girth};
+use kerf_geometry::triangle::{each_corner, exit_count, girth};
 use kerf_geometry::{Aabb, Convex, HalfSpace, Hull, Lump, Part, Pose, Solid, TriangleMesh, lumps};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::facets::{Cut, Facet, Sorted};
 use crate::stock::Stock;
 use crate::tolerance::{HULL_SLACK, HULL_VERTICES};
+
+/// Positions in all, for each one that is used, up to which they are renumbered by a table.
+const DENSE_SHARE: usize = 64;
 
 pub struct Chunk {
     /// In the stock's frame.
@@ -33,7 +37,7 @@ impl Chunk {
             return vec![Self::new(only, (positions, facets))];
         }
         let own = |lump: &Lump| renumbered(lump.triangles.iter().map(|&facet| facets[facet as usize]), &positions);
-        lumps.iter().map(|lump| Self::new(lump, own(lump))).collect()
+        lumps.par_iter().map(|lump| Self::new(lump, own(lump))).collect()
     }
 
     fn new(lump: &Lump, (positions, facets): (Vec<DVec3>, Vec<Facet>)) -> Self {
@@ -58,7 +62,7 @@ impl Chunk {
     /// About `count` of them, evenly through the list.
     pub fn spread_triangles(&self, count: usize) -> impl Iterator<Item = [DVec3; 3]> {
         let facets = self.facets.iter().step_by(self.facets.len().div_ceil(count).max(1));
-        facets.map(|facet| facet.vertices.map(|vertex| self.positions[vertex as usize]))
+        facets.map(|facet| each_corner(facet.vertices, |vertex| self.positions[vertex as usize]))
     }
 
     pub fn move_origin(&mut self, origin: Vec3) {
@@ -120,14 +124,19 @@ pub fn shifted(part: &Part, shift: Vec3) -> Part {
 /// The facets with only the positions that they use, in order of first use.
 fn renumbered(facets: impl ExactSizeIterator<Item = Facet>, all: &[DVec3]) -> (Vec<DVec3>, Vec<Facet>) {
     let expected = facets.len() / 2 + 2;
-    let mut numbers = FxHashMap::with_capacity_and_hasher(expected, Default::default());
+    // A table over all positions is quicker than a map, unless few of them are used.
+    let is_dense = DENSE_SHARE * expected >= all.len();
+    let mut table = vec![0_u32; if is_dense { all.len() } else { 0 }];
+    let mut map = FxHashMap::with_capacity_and_hasher(if is_dense { 0 } else { expected }, Default::default());
     let mut positions = Vec::with_capacity(expected);
     let mut number = |vertex: u32| {
-        *numbers.entry(vertex).or_insert_with(|| {
+        let count = if is_dense { &mut table[vertex as usize] } else { map.entry(vertex).or_default() };
+        if *count == 0 {
             positions.push(all[vertex as usize]);
-            positions.len() as u32 - 1
-        })
+            *count = positions.len() as u32;
+        }
+        *count - 1
     };
-    let facets = facets.map(|facet| Facet { vertices: facet.vertices.map(&mut number), ..facet }).collect();
+    let facets = facets.map(|facet| Facet { vertices: each_corner(facet.vertices, &mut number), ..facet }).collect();
     (positions, facets)
 }

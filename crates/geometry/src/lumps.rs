@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::DisjointSets;
-use crate::triangle::exit_count;
+use crate::triangle::{each_corner, exit_count};
 
 /// One connected piece of material.
 #[derive(Clone, Debug)]
@@ -62,7 +62,7 @@ fn shells(positions: &[DVec3], triangles: &[[u32; 3]]) -> Vec<Lump> {
             shells.push(Lump { triangles: Vec::new(), volume: 0.0, min: apex, max: apex });
         }
         let shell = &mut shells[shell_of_root[root] as usize];
-        let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
+        let [a, b, c] = each_corner(*triangle, |vertex| positions[vertex as usize]);
         shell.triangles.push(index);
         shell.volume += (a - apex).dot((b - apex).cross(c - apex)) / 6.0;
         (shell.min, shell.max) = (shell.min.min(a).min(b).min(c), shell.max.max(a).max(b).max(c));

@@ -9,6 +9,7 @@ use glam::{DMat3, DQuat, DVec3, Mat3, Quat, Vec3};
 
 use crate::Pose;
 use crate::tolerances::DIAGONAL_INERTIA;
+use crate::triangle::each_corner;
 
 /// How a shape's volume is spread. Multiply by density for mass and inertia in kilograms.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,7 +41,7 @@ impl Moments {
     /// Returns the triangle's share of the volume.
     #[inline]
     pub fn add(&mut self, corners: [DVec3; 3]) -> f64 {
-        let [a, b, c] = corners.map(|corner| corner - self.apex);
+        let [a, b, c] = each_corner(corners, |corner| corner - self.apex);
         let (share, sum) = (a.dot(b.cross(c)) / 6.0, a + b + c);
         self.volume += share;
         self.first += sum * (share / 4.0);
@@ -72,7 +73,7 @@ impl MassProperties {
     /// For the inside of a closed surface, whichever way it is wound. `apex` is any point near it.
     pub(crate) fn enclosed_by(triangles: impl Iterator<Item = [Vec3; 3]>, apex: Vec3) -> Self {
         let mut moments = Moments::about(apex.as_dvec3());
-        triangles.for_each(|corners| _ = moments.add(corners.map(|corner| corner.as_dvec3())));
+        triangles.for_each(|corners| _ = moments.add(each_corner(corners, |corner| corner.as_dvec3())));
         moments.mass_properties()
     }
 

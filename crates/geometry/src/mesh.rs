@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
+use crate::triangle::each_corner;
 use crate::{Aabb, MassProperties, Source};
 
 /// Triangles that share positions by index.
@@ -22,12 +23,12 @@ impl TriangleMesh {
     /// The positions of one triangle.
     #[inline]
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
-        self.triangles[triangle].map(|index| self.positions[index as usize])
+        each_corner(self.triangles[triangle], |index| self.positions[index as usize])
     }
 
     /// The positions of every triangle, in `f64`.
     pub fn exact_triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
-        self.triangles.iter().map(|triangle| triangle.map(|index| self.positions[index as usize].as_dvec3()))
+        self.triangles.iter().map(|&triangle| each_corner(triangle, |index| self.positions[index as usize].as_dvec3()))
     }
 
     /// The mesh with one index for equal positions, and without unused vertices or triangles that repeat an index.

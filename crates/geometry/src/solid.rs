@@ -1,9 +1,10 @@
 //! The shape of a body: what collides, what is drawn, and its mass.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use crate::tolerances::LEAST_FILL;
-use crate::{Appearance, Convex, Hull, HullError, MassProperties, Pose, Shell, TriangleMesh, triangle};
+use crate::triangle::each_corner;
+use crate::{Appearance, Convex, Hull, HullError, MassProperties, Pose, Shell, TriangleMesh};
 
 /// One convex piece of a solid.
 #[derive(Clone, Debug, PartialEq)]
@@ -73,9 +74,14 @@ impl Solid {
         }
     }
 
-    /// Six times its volume over its area: see [`triangle::girth`].
+    /// Six times its volume over its area: see [`girth`](crate::triangle::girth).
     pub fn girth(&self) -> f32 {
-        triangle::girth(self.mass.volume.into(), self.surface.exact_triangles()) as f32
+        let twice_area = |&corners: &[u32; 3]| {
+            let [a, b, c] = each_corner(corners, |vertex| Vec3A::from(self.surface.positions[vertex as usize]));
+            f64::from((b - a).cross(c - a).length())
+        };
+        let twice_area: f64 = self.surface.triangles.iter().map(twice_area).sum();
+        (12.0 * f64::from(self.mass.volume) / twice_area.max(f64::MIN_POSITIVE)) as f32
     }
 
     /// A solid that collides as its triangles. Its volume is zero if the mesh is open.

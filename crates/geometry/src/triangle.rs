@@ -5,6 +5,12 @@ use glam::{DVec3, DVec4};
 /// A direction that no mesh is lined up with, so that a ray along it meets no edge.
 pub(crate) const ODD_RAY: DVec3 = DVec3::new(0.291_547_594_742_265, 0.834_865_259_787_470, 0.466_904_701_196_471);
 
+/// What `of` gives for each of three. Unlike an array's `map`, it is always inlined, which matters in a loop over a mesh.
+#[inline(always)]
+pub fn each_corner<T, U>([a, b, c]: [T; 3], mut of: impl FnMut(T) -> U) -> [U; 3] {
+    [of(a), of(b), of(c)]
+}
+
 /// Its normal, times its area.
 #[inline]
 pub fn area_vector([a, b, c]: [DVec3; 3]) -> DVec3 {

@@ -269,6 +269,9 @@ pub const FIDGET_TIME: [f32; 2] = [0.75, 2.0];
 /// In 1/s: that damping.
 pub const FIDGET_DAMPING: f32 = 20.0;
 
+/// Of the radius: how far sawing may move a centre of mass before the body's frame follows it.
+pub const STALE_CENTER: f32 = 1.0e-3;
+
 /// In m, m/s and rad/s: a body past this is set aside as non-finite, before its squares overflow into its neighbours.
 pub const FINITE_LIMIT: f32 = 1.0e9;
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use kerf_cut::{Edge, Piece, Sweep, Workpiece, saw};
 use kerf_geometry::{Aabb, Pose};
-use kerf_rigid::{BodyId, Shape};
+use kerf_rigid::BodyId;
 use kerf_scene::{Motion, Saw};
 use rayon::prelude::*;
 
@@ -115,7 +115,7 @@ impl State {
             self.replace(body, &make_ready(pieces, &info, &state.pose), false, |_, _| ())?
         } else {
             let (solid, grain) = (pieces[0].solid.clone(), grain_of(&info));
-            self.rigid.reshape_body(body, Arc::new(Shape::new(&solid)));
+            self.rigid.reshape_body(body, &info.solid, &solid);
             self.set_info(
                 body,
                 BodyInfo { mass: solid.mass_at(info.material.density), solid, grain, ..BodyInfo::clone(&info) },

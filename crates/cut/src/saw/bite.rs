@@ -4,7 +4,8 @@
 use std::sync::Arc;
 
 use glam::{DMat3, DVec3, Vec3};
-use kerf_geometry::{DisjointSets, Moments, Random, Solid, TriangleMesh};
+use kerf_geometry::triangle::each_corner;
+use kerf_geometry::{Aabb, DisjointSets, Moments, Random, Solid, TriangleMesh};
 use rustc_hash::FxHashMap;
 
 use super::hulls::SlotHulls;
@@ -64,13 +65,14 @@ const REMOVABLE: u32 = u32::MAX;
 impl Bite {
     pub fn new(solid: &Arc<Solid>, frame: Frame, kerf: f32, random: &mut Random) -> Self {
         let stock = Stock::new(solid);
-        let hair = hair_of(solid) * (1.0 + 0.2 * random.fraction());
+        let hair = hair_of(&stock.bounds) * (1.0 + 0.2 * random.fraction());
         let points: Vec<DVec3> = stock.positions.iter().map(|&position| frame.flatten(position)).collect();
         let half_width = clear_width(&points, 0.5 * f64::from(kerf), hair);
         // With room for a retry to move the prism.
         let reach = half_width + hair;
         let is_in_band = |triangle: u32| {
-            let heights = DVec3::from(stock.triangles()[triangle as usize].map(|vertex| points[vertex as usize].z));
+            let heights =
+                DVec3::from(each_corner(stock.triangles()[triangle as usize], |vertex| points[vertex as usize].z));
             heights.min_element() <= reach && heights.max_element() >= -reach
         };
         let (mut bands, mut rest) = (Vec::new(), Vec::with_capacity(stock.triangles().len()));
@@ -153,18 +155,23 @@ impl Fixed {
             numbers[vertex] = positions.len() as u32;
             positions.push(stock.positions[vertex].as_vec3());
         }
-        let (mut moments, mut shells) =
-            (Moments::about(stock.bounds.center().as_dvec3()), DisjointSets::new(numbers.len()));
-        let mut volumes = Vec::with_capacity(triangles.len());
-        for vertices @ [a, b, c] in
-            triangles.iter().map(|&at| stock.triangles()[at as usize].map(|vertex| vertex as usize))
-        {
-            volumes.push((a, moments.add(vertices.map(|vertex| stock.positions[vertex]))));
-            shells.join(a, b);
-            shells.join(a, c);
-        }
+        let vertices = || triangles.iter().map(|&at| stock.triangles()[at as usize]);
+        let connect = || {
+            let mut shells = DisjointSets::new(numbers.len());
+            vertices()
+                .for_each(|[a, b, c]| [b, c].into_iter().for_each(|other| shells.join(a as usize, other as usize)));
+            shells
+        };
+        let weigh = || {
+            let mut moments = Moments::about(stock.bounds.center().as_dvec3());
+            let share = |corners: [u32; 3]| {
+                (corners[0] as usize, moments.add(each_corner(corners, |vertex| stock.positions[vertex as usize])))
+            };
+            (vertices().map(share).collect(), moments)
+        };
+        let (mut shells, (volumes, moments)) = rayon::join(connect, weigh);
         let facet = |&at: &u32| Facet {
-            vertices: stock.triangles()[at as usize].map(|vertex| numbers[vertex as usize]),
+            vertices: each_corner(stock.triangles()[at as usize], |vertex| numbers[vertex as usize]),
             origin: Origin::Whole(at),
         };
         let triangles = Sorted::new(triangles.iter().map(facet), &[], &stock.solid.appearance, stock.triangles().len());
@@ -174,10 +181,12 @@ impl Fixed {
 
 /// Adds up volumes that are each given with a vertex.
 fn by_shell(shells: &mut DisjointSets, volumes: Vec<(usize, f64)>) -> Vec<(usize, f64)> {
-    let (mut sums, mut places) = (Vec::<(usize, f64)>::new(), FxHashMap::default());
+    let (mut sums, mut places, mut place) = (Vec::<(usize, f64)>::new(), FxHashMap::default(), 0);
     for (vertex, volume) in volumes {
         let root = shells.find(vertex);
-        let place = *places.entry(root).or_insert(sums.len());
+        if sums.get(place).is_none_or(|&(known, _)| known != root) {
+            place = *places.entry(root).or_insert(sums.len());
+        }
         if place == sums.len() {
             sums.push((root, 0.0));
         }
@@ -187,8 +196,7 @@ fn by_shell(shells: &mut DisjointSets, volumes: Vec<(usize, f64)>) -> Vec<(usize
 }
 
 /// A few roundings of a solid's coordinates.
-fn hair_of(solid: &Solid) -> f64 {
-    let bounds = solid.surface.bounds();
+fn hair_of(bounds: &Aabb) -> f64 {
     CLEARANCE * f64::from(bounds.min.abs().max(bounds.max.abs()).max_element())
 }
 

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use glam::{DVec2, DVec3};
 use kerf_geometry::triangle::girth;
 use kerf_geometry::{HalfSpace, Hull, Part, Polyhedron};
+use rayon::prelude::*;
 
 use super::bite::Frame;
 use super::prism::Prism;
@@ -40,7 +41,7 @@ impl SlotHulls {
         let beyond =
             [1.0, -1.0].map(|way| HalfSpace::through(frame.origin, frame.axes.z_axis * way).shrunk(half_width));
         let between = beyond.map(HalfSpace::opposite);
-        let crossed = stock.hulls.iter().enumerate().filter_map(|(index, Region { shape, .. })| {
+        let crossed = stock.hulls.par_iter().enumerate().filter_map(|(index, Region { shape, .. })| {
             let slice = shape.within(&between)?;
             Some(Crossed { index, slice, girth: girth(shape.volume(), shape.triangles()), halves: OnceLock::new() })
         });

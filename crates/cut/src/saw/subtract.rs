@@ -168,9 +168,11 @@ impl Subtraction<'_> {
     /// vertices, their places, and their corners in the triangle.
     fn rising_edge(&self, vertices: [u32; 3], edge: usize) -> ([u32; 2], [DVec3; 2], [usize; 2]) {
         let mut corners = [edge, (edge + 1) % 3];
-        corners.sort_unstable_by_key(|&corner| vertices[corner]);
-        let ends = corners.map(|corner| vertices[corner]);
-        (ends, ends.map(|vertex| self.old[vertex as usize]), corners)
+        if vertices[corners[0]] > vertices[corners[1]] {
+            corners.swap(0, 1);
+        }
+        let ends = [vertices[corners[0]], vertices[corners[1]]];
+        (ends, [self.old[ends[0] as usize], self.old[ends[1] as usize]], corners)
     }
 
     /// Where a triangle meets the plane of a cap, from the edge that goes in to the edge that comes out.

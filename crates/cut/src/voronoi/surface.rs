@@ -5,6 +5,7 @@
 
 use glam::DVec3;
 use kerf_geometry::Source;
+use kerf_geometry::triangle::each_corner;
 
 use super::caps::Piercing;
 use super::{Cutter, Name};
@@ -42,7 +43,7 @@ impl Cutter<'_> {
         let mut scratch = Scratch::default();
         for &triangle in triangles {
             let vertices = stock.triangles()[triangle as usize];
-            let [a, b, c] = vertices.map(|vertex| owners[vertex as usize]);
+            let [a, b, c] = each_corner(vertices, |vertex| owners[vertex as usize]);
             if a == b && b == c {
                 self.facets[self.cells.group_of(a)].push(Facet { vertices, origin: Origin::Whole(triangle) });
             } else {
@@ -55,7 +56,8 @@ impl Cutter<'_> {
     fn share_out(&mut self, triangle: u32, vertices: [u32; 3], first_cell: u32, scratch: &mut Scratch) {
         let diagram = &self.cells.diagram;
         let corners = vertices.map(|vertex| self.cells.metric * self.cut.positions[vertex as usize]);
-        let distances = |site: u32| DVec3::from(corners.map(|at| at.distance_squared(diagram.sites[site as usize])));
+        let distances =
+            |site: u32| DVec3::from(each_corner(corners, |at| at.distance_squared(diagram.sites[site as usize])));
         scratch.cells.clear();
         scratch.cells.push(first_cell);
         let mut done = 0;

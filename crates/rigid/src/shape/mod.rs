@@ -10,9 +10,9 @@ pub(crate) mod table;
 
 use glam::Vec3;
 use kerf_collide::Hierarchy;
-use kerf_geometry::{Aabb, Pose, Shell, Solid, TriangleMesh};
+use kerf_geometry::{Aabb, Part, Pose, Shell, Solid, TriangleMesh};
 
-use crate::tolerance::{GUARDED_TRAVEL, LEAST_MOMENT, MAX_SKIN, SKIN, SKINS_AS_THICKNESS};
+use crate::tolerance::{GUARDED_TRAVEL, LEAST_MOMENT, MAX_SKIN, SKIN, SKINS_AS_THICKNESS, STALE_CENTER};
 pub(crate) use creases::Facet;
 pub(crate) use piece::{Cylinder, Geometry, Piece, Round};
 pub use ray::RayHit;
@@ -65,9 +65,33 @@ impl Shape {
         }
         let (axes, moments) = solid.mass.principal_axes();
         let mass_frame = Pose::new(solid.mass.center, axes);
-        let mut pieces: Vec<Piece> =
-            solid.parts.iter().map(|part| Piece::new(&part.convex, &(mass_frame.inverse() * part.pose))).collect();
+        let pieces = solid.parts.iter().map(|part| Piece::new(&part.convex, &(mass_frame.inverse() * part.pose)));
+        Self::from_pieces(pieces.collect(), solid, mass_frame, moments, solid.girth())
+    }
 
+    /// Prepares `solid`, which is `before` with a little taken out. This is the shape of `before`. While the centre of
+    /// mass has hardly moved, the mass frame and the girth are kept, and so are the parts that have not changed.
+    pub(crate) fn sawn(&self, before: &Solid, solid: &Solid) -> Self {
+        let has_moved = solid.mass.center.distance(self.mass_frame.position) > STALE_CENTER * self.radius;
+        if has_moved || solid.parts.is_empty() {
+            return Self::new(solid);
+        }
+        let piece = |part: &Part| match before.parts.iter().position(|old| old == part) {
+            Some(index) => self.pieces()[index].clone(),
+            None => Piece::new(&part.convex, &(self.mass_frame.inverse() * part.pose)),
+        };
+        let about =
+            |axis: Vec3| (self.mass_frame.rotation * axis).dot(solid.mass.inertia * (self.mass_frame.rotation * axis));
+        Self::from_pieces(
+            solid.parts.iter().map(piece).collect(),
+            solid,
+            self.mass_frame,
+            Vec3::AXES.map(about).into(),
+            self.girth,
+        )
+    }
+
+    fn from_pieces(mut pieces: Vec<Piece>, solid: &Solid, mass_frame: Pose, moments: Vec3, girth: f32) -> Self {
         let radius = pieces.iter().map(|piece| piece.center.length() + piece.outer_radius).fold(0.0, f32::max);
         let swing_of = |piece: &Piece| {
             let lever = (piece.outer_radius * piece.outer_radius - piece.inner_radius * piece.inner_radius).max(0.0);
@@ -81,7 +105,7 @@ impl Shape {
             radius,
             swing: pieces.iter().map(swing_of).fold(0.0, f32::max),
             half_thickness: pieces.iter().map(|piece| piece.inner_radius).fold(f32::MAX, f32::min),
-            girth: solid.girth(),
+            girth,
             is_curved: pieces.iter().any(Piece::is_curved),
             skin: 0.0,
             mass_per_area: None,

@@ -88,11 +88,17 @@ impl Polytope {
             edges.push(Edge { tail: tail.into(), direction: direction.into(), normals: [first.into(), second.into()] });
         }
 
-        let mut corners: Vec<(u8, u8)> = (0..planes.len())
-            .flat_map(|face| hull.face(face).iter().map(move |&vertex| (vertex, face as u8)))
-            .collect();
-        corners.sort_unstable();
-        let start_of = |vertex: usize| corners.partition_point(|corner| usize::from(corner.0) < vertex) as u16;
+        // A counting sort of the faces' corners by vertex.
+        let corners =
+            || (0..planes.len()).flat_map(|face| hull.face(face).iter().map(move |&vertex| (vertex, face as u8)));
+        let mut vertex_face_starts = vec![0_u16; points.len() + 1];
+        corners().for_each(|(vertex, _)| vertex_face_starts[usize::from(vertex) + 1] += 1);
+        (0..points.len()).for_each(|vertex| vertex_face_starts[vertex + 1] += vertex_face_starts[vertex]);
+        let (mut vertex_faces, mut next) = (vec![0; 2 * edges.len()], vertex_face_starts.clone());
+        corners().for_each(|(vertex, face)| {
+            vertex_faces[usize::from(next[usize::from(vertex)])] = face;
+            next[usize::from(vertex)] += 1;
+        });
 
         Self {
             center,
@@ -101,8 +107,8 @@ impl Polytope {
             planes: Table::new([0.0, 0.0, 0.0, f32::MAX], planes.iter().map(|p| p.normal.extend(p.offset).to_array())),
             arcs: Table::new([0.0; arc::COLUMNS], arcs),
             edges,
-            vertex_face_starts: (0..=points.len()).map(start_of).collect(),
-            vertex_faces: corners.iter().map(|corner| corner.1).collect(),
+            vertex_face_starts,
+            vertex_faces,
             hull,
         }
     }
