@@ -36,10 +36,12 @@ pub enum Tool {
     Delete,
     Hammer,
     Blast,
+    Slice,
 }
 
 impl Tool {
-    pub const ALL: [Self; 6] = [Self::Grab, Self::Shoot, Self::Spawn, Self::Delete, Self::Hammer, Self::Blast];
+    pub const ALL: [Self; 7] =
+        [Self::Grab, Self::Shoot, Self::Spawn, Self::Delete, Self::Hammer, Self::Blast, Self::Slice];
 
     pub fn label(self) -> &'static str {
         match self {
@@ -49,6 +51,7 @@ impl Tool {
             Self::Delete => "Delete",
             Self::Hammer => "Hammer",
             Self::Blast => "Blast",
+            Self::Slice => "Slice",
         }
     }
 
@@ -60,6 +63,7 @@ impl Tool {
             Self::Delete => "Click a body to delete it.",
             Self::Hammer => "Click a body to break it there.",
             Self::Blast => "Click to set off a blast on that spot.",
+            Self::Slice => "Drag a line to cut through everything behind it.",
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The hammer and the blast, with a real mouse.
+//! The hammer, the blast and the slice, with a real mouse.
 
 use crate::picture::Hue;
 use crate::{bodies, desktop, play, succeed};
@@ -23,4 +23,27 @@ fn the_hammer_and_the_blast_break_what_they_are_used_on() {
         let volume: f64 = pieces.iter().map(|piece| piece["volume"].as_f64().unwrap()).sum();
         assert!(pieces.len() >= 12 && (volume - 1.0).abs() < 0.002, "{source}: {} pieces of {volume} m³", pieces.len());
     }
+}
+
+#[test]
+fn a_drawn_line_slices_the_body_behind_it() {
+    let desktop = desktop("slicing");
+    let (mut kerf, (x, y)) = play(&desktop);
+
+    // Steeply, and with the top's weight over the slope, so that it slides off.
+    desktop.input(&format!(
+        "key 7 mousemove {} {} mousedown 1 mousemove {} {} mouseup 1",
+        x + 30,
+        y - 45,
+        x - 30,
+        y + 35
+    ));
+    kerf.wait_for("the red cube has parted", |screen| screen.find(Hue::Red).filter(|now| now.0.abs_diff(x) > 1));
+    desktop.input("key ctrl+q");
+    succeed(kerf);
+
+    let report = desktop.report();
+    let volumes: Vec<f64> = bodies(&report, "red").iter().map(|piece| piece["volume"].as_f64().unwrap()).collect();
+    assert!(matches!(volumes[..], [a, b] if a.min(b) > 0.15 && (a + b - 1.0).abs() < 1e-5), "{volumes:?}");
+    assert_eq!(bodies(&report, "green").len(), 1);
 }

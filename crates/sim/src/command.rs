@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use kerf_cut::Sweep;
 use kerf_geometry::{Pose, Solid};
 use kerf_rigid::BodyId;
 use kerf_scene::{Explosion, Material};
@@ -44,6 +45,8 @@ pub enum Command {
     Strike(Strike),
     /// Breaks what is near a point, and throws what is loose.
     Explode(Explosion),
+    /// Passes a blade through every dynamic body at once, as they lie at the end of the step. It is in world space.
+    Slice(Sweep),
 }
 
 /// A hammer's blow.

@@ -1,4 +1,4 @@
-//! Runs the scene's saws through whatever is in their way.
+//! Runs the scene's saws, and the knife, through whatever is in their way.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -19,6 +19,8 @@ use crate::state::State;
 pub struct Sawing {
     saws: Arc<[Saw]>,
     workpieces: BTreeMap<BodyId, Workpiece>,
+    /// What this step's commands have asked for.
+    pub slices: Vec<Sweep>,
     pub tally: SawTally,
 }
 
@@ -54,7 +56,7 @@ struct Sawn {
 
 impl Sawing {
     pub fn new(saws: &[Saw]) -> Self {
-        Self { saws: saws.into(), workpieces: BTreeMap::new(), tally: SawTally::default() }
+        Self { saws: saws.into(), workpieces: BTreeMap::new(), slices: Vec::new(), tally: SawTally::default() }
     }
 }
 
@@ -63,7 +65,7 @@ impl State {
     pub fn run_saws(&mut self) {
         let tally = self.sawing.tally;
         self.sawing.tally = SawTally { sawdust: tally.sawdust, partings: tally.partings, ..SawTally::default() };
-        let passes = self.passes();
+        let passes = self.take_passes();
         let mut workpieces = std::mem::take(&mut self.sawing.workpieces);
         let mut bodies: Vec<BodyId> = passes.iter().flat_map(|pass| self.rigid.bodies_near(bounds_of(pass))).collect();
         bodies.sort_unstable();
@@ -84,7 +86,7 @@ impl State {
         }
     }
 
-    fn passes(&self) -> Vec<Pass> {
+    fn take_passes(&mut self) -> Vec<Pass> {
         let (start, end) = (self.time_at(self.step), self.time_at(self.step + 1));
         let of_saw = |saw: &Saw| {
             let kerf = saw.kerf;
@@ -95,7 +97,8 @@ impl State {
             };
             saw.moves(start, end).map(pass).collect::<Vec<_>>()
         };
-        self.sawing.saws.iter().flat_map(of_saw).collect()
+        let at_once = |Sweep { from, to, kerf }| Pass { fractions: [1.0; 2], edges: [from, to], kerf };
+        self.sawing.saws.iter().flat_map(of_saw).chain(self.sawing.slices.drain(..).map(at_once)).collect()
     }
 
     fn take_over(&mut self, body: BodyId, Sawn { mut pieces, has_failed }: Sawn) -> Option<()> {

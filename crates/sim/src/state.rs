@@ -136,6 +136,7 @@ impl State {
             Command::Spawn(spawn) => self.spawn(spawn),
             Command::Remove { body } => self.remove(body),
             Command::Strike(strike) => self.orders.push(Order::Strike(strike)),
+            Command::Slice(sweep) => self.sawing.slices.push(sweep),
             Command::Explode(explosion) => self.orders.push(Order::Explosion(explosion)),
             Command::Impulse { body, impulse, point } => self.rigid.apply_impulse(body, impulse, point),
         }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use kerf_scene::Motion;
-use kerf_sim::Command;
+use kerf_sim::{Command, Sweep};
 
 use super::Stock;
 use crate::app::settings::Tool;
@@ -10,6 +10,9 @@ use crate::app::view::{Bodies, Extent, Hit, Orbit};
 
 /// What one notch of the wheel multiplies a distance by.
 const WHEEL_RATIO: f32 = 0.87;
+
+/// In radians: a shorter line is a slip of the hand.
+const SHORTEST_SLICE: f32 = 0.005;
 
 /// What a held button is doing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +22,13 @@ enum Gesture {
     /// Holding a body this many metres in front of the eye.
     Hold {
         depth: f32,
+    },
+    /// Drawing a line, which so far would make this cut.
+    Slice {
+        from: Vec3,
+        to: Vec3,
+        eye: Vec3,
+        kerf: f32,
     },
 }
 
@@ -52,6 +62,14 @@ impl Hand {
         self.gestures.iter().any(|(_, gesture)| matches!(gesture, Gesture::Hold { .. }))
     }
 
+    /// The eye, and the far ends of the rays through the line that is being drawn.
+    pub fn slice(&self) -> Option<[Vec3; 3]> {
+        self.gestures.iter().find_map(|(_, gesture)| match *gesture {
+            Gesture::Slice { from, to, eye, .. } => Some([eye, from, to]),
+            _ => None,
+        })
+    }
+
     /// The commands made since the last call.
     pub fn take_commands(&mut self) -> Vec<Command> {
         std::mem::take(&mut self.commands)
@@ -62,6 +80,11 @@ impl Hand {
         let gesture = match button {
             MouseButton::Left | MouseButton::Right if shift => Some(Gesture::Pan),
             MouseButton::Left if tool == Tool::Grab => Some(self.grab(reach).unwrap_or(Gesture::Turn)),
+            MouseButton::Left if tool == Tool::Slice => {
+                let (ray, whole) = (reach.orbit.ray_through(self.position), reach.extent.whole);
+                let beyond = ray.at(2.0 * (whole.center().distance(ray.origin) + whole.size().length()));
+                Some(Gesture::Slice { from: beyond, to: beyond, eye: ray.origin, kerf: reach.stock.kerf })
+            }
             MouseButton::Left => return self.apply(tool, reach),
             MouseButton::Right => Some(Gesture::Turn),
             MouseButton::Middle => Some(Gesture::Pan),
@@ -73,7 +96,10 @@ impl Hand {
     /// `flying` makes a turn one of the head, and not about the focus.
     pub fn move_to(&mut self, position: Vec2, flying: bool, orbit: &mut Orbit) {
         let pixels = position - std::mem::replace(&mut self.position, position);
-        match self.gestures.last() {
+        match self.gestures.last_mut() {
+            Some((_, Gesture::Slice { from, to, eye, .. })) => {
+                *to = *eye + orbit.ray_through(position).direction * from.distance(*eye);
+            }
             Some((_, Gesture::Turn)) if flying => orbit.look(pixels),
             Some((_, Gesture::Turn)) => orbit.turn(pixels),
             Some((_, Gesture::Pan)) => orbit.pan(pixels),
@@ -94,13 +120,23 @@ impl Hand {
 
     pub fn release(&mut self, button: MouseButton) {
         let was_holding = self.is_holding();
+        for &(_, gesture) in self.gestures.iter().filter(|(held, _)| *held == button) {
+            if let Gesture::Slice { from, to, eye, kerf } = gesture
+                && from.distance(to) > SHORTEST_SLICE * from.distance(eye)
+            {
+                let [from, to] = [from, to].map(|far| [eye.as_dvec3(), far.as_dvec3()]);
+                self.commands.push(Command::Slice(Sweep { from, to, kerf }));
+            }
+        }
         self.gestures.retain(|&(held, _)| held != button);
         if was_holding && !self.is_holding() {
             self.commands.push(Command::Release);
         }
     }
 
+    /// A line that is being drawn cuts nothing.
     pub fn release_all(&mut self) {
+        self.gestures.retain(|(_, gesture)| !matches!(gesture, Gesture::Slice { .. }));
         while let Some(&(button, _)) = self.gestures.last() {
             self.release(button);
         }
@@ -121,7 +157,7 @@ impl Hand {
         let hit = reach.bodies.pick(ray);
         let distance = hit.as_ref().map_or(reach.orbit.distance, |hit| hit.point.distance(ray.origin));
         self.commands.extend(match tool {
-            Tool::Grab => None,
+            Tool::Grab | Tool::Slice => None,
             Tool::Shoot => Some(Command::Spawn(reach.stock.shot(ray, distance, reach.gravity))),
             Tool::Spawn => Some(Command::Spawn(reach.stock.dropped(ray, hit.as_ref(), distance))),
             // Not the scenery, or a near miss would take the floor away.

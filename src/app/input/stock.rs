@@ -68,13 +68,22 @@ pub struct Stock {
     /// The longest side, in metres.
     pub size: f32,
     pub blows: Blows,
+    /// The width that a slice removes, in metres.
+    pub kerf: f32,
     /// The last solid made, for the next body like it to share.
     made: Option<(Form, f32, Arc<Solid>)>,
 }
 
 impl Default for Stock {
     fn default() -> Self {
-        Self { form: Form::Sphere, material: Arc::default(), size: 1.0, blows: Blows::suited_to(1.0), made: None }
+        Self {
+            form: Form::Sphere,
+            material: Arc::default(),
+            size: 1.0,
+            blows: Blows::suited_to(1.0),
+            kerf: 0.0,
+            made: None,
+        }
     }
 }
 
@@ -86,7 +95,7 @@ impl Stock {
         self.material = chosen.or_else(|| named("stone")).cloned().unwrap_or_default();
         // Two digits, since this is a figure to read and to adjust.
         self.size = format!("{body_size:.1e}").parse().unwrap_or(body_size);
-        self.blows = Blows::suited_to(self.size);
+        (self.blows, self.kerf) = (Blows::suited_to(self.size), 0.0);
     }
 
     /// A body at rest a little above what the ray hit, or `fallback` metres along it if it hit nothing.

@@ -17,7 +17,7 @@ const BODIES: Topic = (
         ("X or Delete", "Delete the body under the pointer"),
         ("C", "Crack it with the hammer"),
         ("G", "Set off a blast at the pointer"),
-        ("1 to 6", "Choose the left button's tool"),
+        ("1 to 7", "Choose the left button's tool"),
     ],
 );
 

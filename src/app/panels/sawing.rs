@@ -1,13 +1,14 @@
 //! What the saws are cutting, and how fast.
 
 use bevy_egui::egui::Ui;
+use kerf_sim::SawTally;
 
 use super::{Desk, theme, units};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let tally = &desk.session.status.frame.sawing;
-    if desk.session.status.scene.saws.is_empty() {
-        ui.label(theme::note("This scene has no saw."));
+    if desk.session.status.scene.saws.is_empty() && *tally == SawTally::default() {
+        ui.label(theme::note("Nothing has been cut yet. Try a slice."));
         return;
     }
     ui.spacing_mut().item_spacing.y = 0.0;

@@ -44,7 +44,9 @@ pub fn show(ui: &mut Ui, desk: &Desk) {
         (Tool::Grab, Some(hit)) if hit.info.is_free() => CursorIcon::Grab,
         (Tool::Delete, Some(hit)) if !is_dynamic(hit) => CursorIcon::NotAllowed,
         (Tool::Hammer, Some(hit)) if !hit.info.can_break() => CursorIcon::NotAllowed,
-        (Tool::Shoot | Tool::Spawn | Tool::Delete | Tool::Hammer | Tool::Blast, Some(_)) => CursorIcon::Crosshair,
+        (Tool::Shoot | Tool::Spawn | Tool::Delete | Tool::Hammer | Tool::Blast | Tool::Slice, Some(_)) => {
+            CursorIcon::Crosshair
+        }
         _ => return,
     };
     ui.ctx().set_cursor_icon(icon);

@@ -13,16 +13,20 @@ const SIZE_RANGE: f32 = 5.0;
 /// The pieces that the hammer may be set to make.
 const PIECES: std::ops::RangeInclusive<usize> = 2..=500;
 
+/// Of the scene's typical body.
+const WIDEST_KERF: f32 = 0.1;
+
 const MENU_WIDTH: f32 = 126.0;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    for tools in Tool::ALL.as_chunks::<3>().0 {
-        theme::segments(ui, &mut desk.settings.tool, tools.map(|tool| (tool, tool.label())));
-    }
+    let [grab, shoot, spawn, delete, breaking @ ..] = Tool::ALL.map(|tool| (tool, tool.label()));
+    theme::segments(ui, &mut desk.settings.tool, [grab, shoot, spawn, delete]);
+    theme::segments(ui, &mut desk.settings.tool, breaking);
     ui.add_space(2.0);
     ui.spacing_mut().slider_width = MENU_WIDTH - 28.0;
     match desk.settings.tool {
         Tool::Hammer | Tool::Blast => blows(ui, desk),
+        Tool::Slice => blade(ui, desk),
         Tool::Grab | Tool::Shoot | Tool::Spawn | Tool::Delete => stock(ui, desk),
     }
 }
@@ -37,6 +41,14 @@ fn blows(ui: &mut Ui, desk: &mut Desk) {
     theme::row(ui, &units::counted(shown.pieces, "piece"), |ui| {
         let slider = Slider::new(&mut blows.pieces, PIECES);
         ui.add(slider.logarithmic(true).show_value(false)).on_hover_text("About how many shards a blow makes");
+    });
+}
+
+fn blade(ui: &mut Ui, desk: &mut Desk) {
+    let kerf = &mut desk.stock.kerf;
+    theme::row(ui, &if *kerf > 0.0 { format!("Kerf {}", units::length(*kerf)) } else { "Knife".to_owned() }, |ui| {
+        let slider = Slider::new(kerf, 0.0..=WIDEST_KERF * desk.session.extent.body_size);
+        ui.add(slider.show_value(false)).on_hover_text("The width that the blade removes");
     });
 }
 

@@ -118,7 +118,14 @@ impl Worker {
     fn accept(&mut self, commands: Vec<Command>, over: Duration) {
         // Only a step applies commands, so changing the bodies while paused takes one, or nothing would show.
         let changes_bodies = |command: &Command| {
-            matches!(command, Command::Spawn(_) | Command::Remove { .. } | Command::Strike(_) | Command::Explode(_))
+            matches!(
+                command,
+                Command::Spawn(_)
+                    | Command::Remove { .. }
+                    | Command::Strike(_)
+                    | Command::Explode(_)
+                    | Command::Slice(_)
+            )
         };
         if self.paused && commands.iter().any(changes_bodies) {
             self.steps_owed = self.steps_owed.max(1);

@@ -1,11 +1,13 @@
-//! The blades of the scene's saws: the edge, its teeth, and the outline of the plate that follows it.
+//! The line of a slice, and the blades of the scene's saws: the edge, its teeth, and the outline of the plate behind it.
 
 use std::time::Instant;
 
 use bevy::prelude::*;
 use kerf_scene::Saw;
 
+use super::Orbit;
 use super::links::Links;
+use crate::app::input::Hand;
 use crate::app::session::Session;
 
 const STEEL: Color = Color::srgb(0.85, 0.88, 0.92);
@@ -15,9 +17,16 @@ const EDGE: Color = Color::srgb(0.9, 0.25, 0.15);
 const PLATE_DEPTH: f32 = 0.08;
 const TOOTH_DEPTH: f32 = 0.015;
 
+/// Of the distance to the focus: where a slice's line is drawn, in front of what it will cut.
+const LINE_DISTANCE: f32 = 0.1;
+
 const TEETH: u8 = 40;
 
-pub fn draw(mut lines: Gizmos<Links>, session: Res<Session>) {
+pub fn draw(mut lines: Gizmos<Links>, session: Res<Session>, hand: Res<Hand>, orbit: Res<Orbit>) {
+    if let Some([eye, from, to]) = hand.slice() {
+        let near = |far: Vec3| eye + (far - eye).normalize() * (LINE_DISTANCE * orbit.distance);
+        lines.line(near(from), near(to), EDGE);
+    }
     let status = &session.status;
     let time = status.previous.time.lerp(status.frame.time, status.blend(Instant::now()).into());
     for saw in &status.scene.saws {
