@@ -17,7 +17,10 @@ const LEAST_SAMPLES: usize = 96;
 const FENCE: [(usize, f64); 5] = [(14, 0.0), (6, 0.95), (6, -0.95), (1, 1.55), (1, -1.55)];
 
 /// In reaches of the blow: how far away those sites are. Their cells end halfway to the outermost shards' sites.
-const FENCE_DISTANCE: f64 = 1.2;
+const FENCE_DISTANCE: f64 = 1.3;
+
+/// The same for the shards' sites, at most. One that is near the fence would reach far out through its gaps.
+const SITE_DISTANCE: f64 = 0.85;
 
 /// Spokes for each ring of a radial pattern, and the power by which its rings draw apart.
 const SPOKES_PER_RING: f64 = 3.5;
@@ -69,6 +72,7 @@ pub fn cells(stock: &Stock, blow: &Blow, count: usize, random: &mut Random) -> O
     let mut sites = web.unwrap_or_else(|| crater.graded(count, metric, random));
     let loose = sites.len();
     if !is_whole {
+        sites.iter_mut().for_each(|site| *site = center.lerp(*site, SITE_DISTANCE));
         sites.extend(crater.fence(random));
     }
     Cells::new(&sites, loose, metric, farthest + center.length())
