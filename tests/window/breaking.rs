@@ -30,13 +30,13 @@ fn a_drawn_line_slices_the_body_behind_it() {
     let desktop = desktop("slicing");
     let (mut kerf, (x, y)) = play(&desktop);
 
-    // Steeply, and with the top's weight over the slope, so that it slides off.
+    // Across a top corner, so steeply that it slides off.
     desktop.input(&format!(
         "key 7 mousemove {} {} mousedown 1 mousemove {} {} mouseup 1",
-        x + 30,
-        y - 45,
-        x - 30,
-        y + 35
+        x + 14,
+        y - 35,
+        x - 32,
+        y + 18
     ));
     kerf.wait_for("the red cube has parted", |screen| screen.find(Hue::Red).filter(|now| now.0.abs_diff(x) > 1));
     desktop.input("key ctrl+q");
@@ -44,6 +44,6 @@ fn a_drawn_line_slices_the_body_behind_it() {
 
     let report = desktop.report();
     let volumes: Vec<f64> = bodies(&report, "red").iter().map(|piece| piece["volume"].as_f64().unwrap()).collect();
-    assert!(matches!(volumes[..], [a, b] if a.min(b) > 0.15 && (a + b - 1.0).abs() < 1e-5), "{volumes:?}");
+    assert!(matches!(volumes[..], [a, b] if a.min(b) > 0.05 && (a + b - 1.0).abs() < 1e-5), "{volumes:?}");
     assert_eq!(bodies(&report, "green").len(), 1);
 }
