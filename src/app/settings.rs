@@ -76,10 +76,11 @@ pub enum Overlay {
     Bounds,
     Sleep,
     SolverColors,
+    Cuts,
 }
 
 impl Overlay {
-    pub const ALL: [Self; 5] = [Self::Contacts, Self::Hulls, Self::Bounds, Self::Sleep, Self::SolverColors];
+    pub const ALL: [Self; 6] = [Self::Contacts, Self::Hulls, Self::Bounds, Self::Sleep, Self::SolverColors, Self::Cuts];
 
     pub fn label(self) -> &'static str {
         match self {
@@ -88,6 +89,7 @@ impl Overlay {
             Self::Bounds => "Bounds",
             Self::Sleep => "Sleep",
             Self::SolverColors => "Solver colours",
+            Self::Cuts => "Cuts",
         }
     }
 
@@ -98,6 +100,7 @@ impl Overlay {
             Self::Bounds => "Each body's box in the broad phase, with room for its motion.",
             Self::Sleep => "Which bodies are at rest and cost no time.",
             Self::SolverColors => "Contacts of one colour share no moving body, so they are solved together.",
+            Self::Cuts => "The box round each open cut, and the left, right and bridge hulls of its slot.",
         }
     }
 }

@@ -72,6 +72,8 @@ pub struct Lineage {
     pub whole_name: Arc<str>,
     /// Its volume, in m³.
     pub whole_volume: f32,
+    /// Where the piece's origin was in that body's frame, whose axes it keeps.
+    pub origin: Vec3,
     /// Whether it has been through a fracture, and not only a saw.
     pub is_broken: bool,
     /// Whether the piece broke off, and is not what the blows have left standing.
@@ -95,6 +97,11 @@ impl BodyInfo {
     /// Whether a tool or an event can break it: it is a dynamic solid.
     pub fn can_break(&self) -> bool {
         self.motion == Motion::Dynamic && !self.solid.parts.is_empty()
+    }
+
+    /// Whether a blade can cut it.
+    pub fn can_be_cut(&self) -> bool {
+        self.motion == Motion::Dynamic
     }
 
     /// Whether forces move it.

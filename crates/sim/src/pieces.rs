@@ -81,6 +81,7 @@ impl State {
             lineage: Some(Lineage {
                 whole_name: Arc::clone(&whole_name),
                 whole_volume: parent.whole_volume(),
+                origin: parent.lineage.as_ref().map_or(Vec3::ZERO, |line| line.origin) + piece.origin,
                 is_broken: is_broken || parent.lineage.as_ref().is_some_and(|line| line.is_broken),
                 is_shard: piece.is_shard || parent.is_shard(),
             }),

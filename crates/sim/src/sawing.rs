@@ -7,7 +7,7 @@ use glam::Vec3;
 use kerf_cut::{Edge, Piece, Sweep, Workpiece, saw};
 use kerf_geometry::{Aabb, Pose};
 use kerf_rigid::BodyId;
-use kerf_scene::{Motion, Saw};
+use kerf_scene::Saw;
 use rayon::prelude::*;
 
 use crate::frame::BodyInfo;
@@ -21,6 +21,8 @@ pub struct Sawing {
     workpieces: BTreeMap<BodyId, Workpiece>,
     /// What this step's commands have asked for.
     pub slices: Vec<Sweep>,
+    /// Each body that a held blade is in, with what the blade takes out of it in this step, in the body's frame.
+    pub strokes: Vec<(BodyId, Option<Sweep>)>,
     pub tally: SawTally,
 }
 
@@ -56,7 +58,8 @@ struct Sawn {
 
 impl Sawing {
     pub fn new(saws: &[Saw]) -> Self {
-        Self { saws: saws.into(), workpieces: BTreeMap::new(), slices: Vec::new(), tally: SawTally::default() }
+        let (workpieces, slices, strokes, tally) = Default::default();
+        Self { saws: saws.into(), workpieces, slices, strokes, tally }
     }
 }
 
@@ -68,17 +71,22 @@ impl State {
         let passes = self.take_passes();
         let mut workpieces = std::mem::take(&mut self.sawing.workpieces);
         let mut bodies: Vec<BodyId> = passes.iter().flat_map(|pass| self.rigid.bodies_near(bounds_of(pass))).collect();
+        let strokes = std::mem::take(&mut self.sawing.strokes);
+        bodies.extend(strokes.iter().map(|(body, _)| body));
         bodies.sort_unstable();
         bodies.dedup();
 
         let job = |body: BodyId| {
-            let info = self.infos[body.index()].as_ref().filter(|info| info.motion == Motion::Dynamic)?;
+            let info = self.infos[body.index()].as_ref().filter(|info| info.can_be_cut())?;
             let known = workpieces.remove(&body).filter(|known| Arc::ptr_eq(known.solid(), &info.solid));
             Some((body, self.rigid.last_move(body)?, known.unwrap_or_else(|| Workpiece::new(info.solid.clone()))))
         };
         let jobs: Vec<_> = bodies.into_iter().filter_map(job).collect();
-        let results: Vec<_> =
-            jobs.into_par_iter().map(|(body, poses, workpiece)| (body, saw_body(workpiece, &passes, poses))).collect();
+        let cut = |(body, poses, workpiece)| {
+            let own = strokes.iter().filter(|(target, _)| *target == body).filter_map(|(_, sweep)| *sweep);
+            (body, saw_body(workpiece, passes.iter().map(|pass| pass.seen_from(poses)).chain(own)))
+        };
+        let results: Vec<_> = jobs.into_par_iter().map(cut).collect();
         let partings = self.sawing.tally.partings;
         results.into_iter().for_each(|(body, sawn)| _ = self.take_over(body, sawn));
         if self.sawing.tally.partings > partings {
@@ -142,20 +150,26 @@ fn bounds_of(pass: &Pass) -> Aabb {
     Aabb::from_points(pass.edges.as_flattened().iter().map(|point| point.as_vec3())).expanded(pass.kerf)
 }
 
-/// `start` and `end` are the body's poses at either end of the step.
-fn saw_body(workpiece: Workpiece, passes: &[Pass], [start, end]: [Pose; 2]) -> Sawn {
-    let (mut pieces, mut has_failed) = (workpiece.into_pieces(), false);
-    for pass in passes {
+impl Pass {
+    /// In the frame of a body that has these poses at either end of the step.
+    fn seen_from(&self, [start, end]: [Pose; 2]) -> Sweep {
         let [from, to] = [0, 1].map(|side| {
-            let pose = match pass.fractions[side] {
+            let pose = match self.fractions[side] {
                 ..=0.0 => start,
                 1.0.. => end,
                 fraction => start.interpolate(end, fraction),
             };
             let (inverse, position) = (pose.rotation.as_dquat().normalize().inverse(), pose.position.as_dvec3());
-            pass.edges[side].map(|point| inverse * (point - position))
+            self.edges[side].map(|point| inverse * (point - position))
         });
-        let (left, failed) = saw(pieces, Sweep { from, to, kerf: pass.kerf });
+        Sweep { from, to, kerf: self.kerf }
+    }
+}
+
+fn saw_body(workpiece: Workpiece, sweeps: impl Iterator<Item = Sweep>) -> Sawn {
+    let (mut pieces, mut has_failed) = (workpiece.into_pieces(), false);
+    for sweep in sweeps {
+        let (left, failed) = saw(pieces, sweep);
         (pieces, has_failed) = (left, has_failed || failed);
     }
     Sawn { pieces, has_failed }

@@ -46,7 +46,7 @@ const TIME: Topic = (
 const WINDOW: Topic = (
     "Window",
     &[
-        ("F2 to F6", "Switch an overlay on or off"),
+        ("F2 to F7", "Switch an overlay on or off"),
         ("Drop a file", "Open that scene or mesh"),
         ("P", "Hide or show the panels"),
         ("H or F1", "Show or close this help"),
