@@ -48,7 +48,7 @@ fn legend(ui: &mut Ui, overlay: Overlay, desk: &Desk) {
             let shown = Activity::ALL.into_iter().filter(|&activity| set_aside || activity != Activity::SetAside);
             shown.map(|activity| (vec![activity.color()], activity.label())).collect()
         }
-        Overlay::Contacts | Overlay::Hulls | Overlay::Bounds => return,
+        Overlay::Contacts | Overlay::Hulls | Overlay::Bounds | Overlay::Cuts => return,
     };
     for line in keys.chunks(if overlay == Overlay::SolverColors { 1 } else { 2 }) {
         ui.horizontal(|ui| {
