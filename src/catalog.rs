@@ -9,7 +9,7 @@ use crate::Error;
 use crate::input::suggestion;
 
 /// The scene that opens when none is named.
-pub const DEFAULT_SCENE: &str = "boulders";
+pub const DEFAULT_SCENE: &str = "workshop";
 
 /// Everything under `scenes/`, in order of path.
 const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/scenes.rs"));

@@ -4,13 +4,13 @@ use std::fmt::Debug;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use glam::{Quat, Vec4};
+use glam::{DVec3, Quat, Vec4};
 use kerf_geometry::Pose;
 use kerf_scene::{MAX_PIECES, Material, Motion};
 use kerf_sim::{BodyFrame, Frame};
 
 use crate::input::{finite, suggestion};
-use crate::{Error, Shape};
+use crate::{Error, Hand, HandAction, Shape};
 
 /// An action for the next step to apply. Points and vectors are in world space.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,6 +50,29 @@ pub enum Command {
     Fracture(Fracture),
     /// Breaks every dynamic solid near a point, and throws what is loose.
     Explode(Explosion),
+    /// Passes a blade through every dynamic body at once.
+    Slice {
+        /// The two ends of its edge at the start.
+        from: [[f32; 3]; 2],
+        /// The same at the end.
+        to: [[f32; 3]; 2],
+        /// The width that it removes, in metres. Zero is a knife.
+        kerf: f32,
+    },
+    /// Moves a tracked hand, or has it do something.
+    Hand(Hand, HandAction),
+    /// Holds a dynamic body still, and after a cut, the piece that has the point.
+    Clamp {
+        /// Its name.
+        body: String,
+        /// Where the clamp goes.
+        point: [f32; 3],
+    },
+    /// Frees a body from a clamp, a vice or an anchor.
+    Unclamp {
+        /// Its name.
+        body: String,
+    },
 }
 
 /// A blow that breaks one body. Make one with [`Fracture::new`], then set any other fields.
@@ -166,8 +189,28 @@ impl Command {
                     pieces: within("the number of pieces", pieces, 2..=MAX_PIECES)?,
                 })
             }
+            Self::Slice { from, to, kerf } => kerf_sim::Command::Slice(kerf_sim::Sweep {
+                from: edge(from)?,
+                to: edge(to)?,
+                kerf: within("a kerf", kerf, 0.0..=1e5)?,
+            }),
+            Self::Hand(hand, action) => kerf_sim::Command::Hand(hand.side(), action.resolve(frame)?),
+            Self::Clamp { body, point } => {
+                let body = dynamic_body(frame, &body)?;
+                let local_point = body.pose.inverse_transform_point(finite("a point", point)?);
+                kerf_sim::Command::Clamp { body: body.id, local_point }
+            }
+            Self::Unclamp { body } => kerf_sim::Command::Unclamp { body: any_body(frame, &body)?.id },
         })
     }
+}
+
+fn edge(ends: [[f32; 3]; 2]) -> Result<[DVec3; 2], Error> {
+    let [heel, tip] = [finite("an edge's end", ends[0])?, finite("an edge's end", ends[1])?];
+    if heel == tip {
+        return Err(Error::new(format!("an edge's ends must differ, but both are {heel}")));
+    }
+    Ok([heel.as_dvec3(), tip.as_dvec3()])
 }
 
 fn within<T: PartialOrd + Debug>(what: &str, value: T, range: RangeInclusive<T>) -> Result<T, Error> {
@@ -188,7 +231,7 @@ pub(crate) fn pose(position: [f32; 3], rotation: [f32; 4]) -> Result<Pose, Error
     Ok(Pose::new(finite("a position", position)?, Quat::from_vec4(unit)))
 }
 
-fn any_body<'a>(frame: &'a Frame, name: &str) -> Result<&'a BodyFrame, Error> {
+pub(crate) fn any_body<'a>(frame: &'a Frame, name: &str) -> Result<&'a BodyFrame, Error> {
     frame.bodies.iter().find(|body| body.info.name == name).ok_or_else(|| {
         let hint = suggestion(name, frame.bodies.iter().map(|body| body.info.name.as_str()));
         Error::new(format!("there is no body `{name}`{hint}"))

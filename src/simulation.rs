@@ -7,12 +7,12 @@ use std::sync::Arc;
 use kerf_lanes::Simd;
 use kerf_rigid::BodyId;
 use kerf_scene::Material;
-use kerf_sim::Frame;
+use kerf_sim::{Frame, HandFrame};
 
 use crate::command::pose;
 use crate::input::finite;
 use crate::report::Timings;
-use crate::{Body, Command, Error, Report, Scene, Shape, export};
+use crate::{Body, Command, Error, Hand, HandState, Report, Scene, Shape, export};
 
 /// A scene in motion.
 pub struct Simulation {
@@ -90,6 +90,20 @@ impl Simulation {
     /// The body of this name. It searches them all, so use [`bodies`](Self::bodies) to read many.
     pub fn body(&self, name: &str) -> Option<Body> {
         self.engine.frame().bodies.iter().find(|body| body.info.name == name).map(Body::new)
+    }
+
+    /// What a hand held and felt in the last step.
+    pub fn hand(&self, hand: Hand) -> HandState {
+        let frame = self.engine.frame();
+        let HandFrame { held, blade, .. } = frame.hands[hand.side() as usize];
+        HandState {
+            held: held.and_then(|body| name_of(&frame, body)),
+            touching: blade.is_touching,
+            guided: blade.is_guided,
+            pressure: blade.pressure,
+            cutting_rate: blade.cutting_rate,
+            binding: blade.binding,
+        }
     }
 
     /// The first body within `max_distance` along a ray. The direction may have any length but zero.

@@ -10,3 +10,4 @@ mod outputs;
 mod sawing;
 mod shells;
 mod support;
+mod tools;

@@ -8,9 +8,11 @@ mod facets;
 mod fracture;
 mod inherit;
 mod saw;
+mod section;
 mod stock;
 mod tolerance;
 mod voronoi;
 
 pub use fracture::{Blow, Cells, Dust, Fragments, Pattern, Piece, fracture};
 pub use saw::{Edge, Sweep, Workpiece, saw};
+pub use section::{Cutting, Outline, Section};

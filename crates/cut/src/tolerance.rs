@@ -94,3 +94,9 @@ pub const SAWN_HULL_VERTICES: usize = 96;
 /// Of the girth of the hull that is cut: bumps lower than this are left out, and so is what has less girth than this.
 pub const SAWN_HULL_SLACK: f64 = 5e-4;
 pub const LEAST_SAWN_GIRTH: f64 = 2e-3;
+
+/// In metres: the grid that a section is kept on. Its 62 bits reach far beyond any scene.
+pub const SECTION_GRID: f64 = 1e-9;
+
+/// In metres: how thick a shell is to a blade that is worked by hand.
+pub const SHELL_SECTION: f64 = 0.001;

@@ -95,7 +95,7 @@ impl MassProperties {
     }
 
     /// For several placed shapes as one. Where they overlap, the volume counts twice.
-    pub(crate) fn combined(parts: &[(Pose, Self)]) -> Self {
+    pub fn combined(parts: &[(Pose, Self)]) -> Self {
         let center_of = |(pose, part): &(Pose, Self)| pose.transform_point(part.center).as_dvec3();
         let volume: f64 = parts.iter().map(|(_, part)| f64::from(part.volume)).sum();
         if volume == 0.0 {

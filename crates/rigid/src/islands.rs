@@ -4,7 +4,6 @@ use glam::Vec3;
 use kerf_geometry::DisjointSets;
 
 use crate::body::{Activity, Body};
-use crate::joint::JointKind;
 use crate::pair::Pair;
 use crate::slots::Handle;
 use crate::tolerance::{FLOATING_SLEEP_SPEED, SLEEP_FALLS, SLEEP_TIME};
@@ -115,7 +114,7 @@ impl World {
             group.is_held_up = true;
             group.is_busy |= support.is_some_and(|support| self.bodies[support].is_restless());
         }
-        for (_, grip) in self.joints.iter().filter(|(_, joint)| joint.kind == JointKind::Grip) {
+        for (_, grip) in self.joints.iter().filter(|(_, joint)| joint.kind.is_hand()) {
             groups.of(grip.body).is_busy = true;
         }
         groups

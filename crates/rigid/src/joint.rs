@@ -4,11 +4,11 @@ use glam::{Quat, Vec3};
 use kerf_geometry::Pose;
 
 use crate::body::{Body, BodyId};
+use crate::guide::{Guide, MAX_STOPS};
 use crate::slots::{Handle, Slots};
 
-/// The most directions that one joint constrains: three of a ball, its swing and both ends of its twist, or the five
-/// of a hinge or slider and both ends of its travel.
-pub const MAX_ROWS: usize = 7;
+/// The most directions that one joint constrains: the three of a guide, its stops and its friction.
+pub const MAX_ROWS: usize = 4 + MAX_STOPS;
 
 /// Names a joint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,6 +44,20 @@ pub enum JointKind {
     Weld,
     /// A hand: a damped spring from the body's point to the base's, which [`World::move_joint`](crate::World) moves.
     Grip,
+    /// A hand that holds the turn as well: critically damped springs in all six axes.
+    Hold {
+        /// In Hz.
+        frequency: f32,
+    },
+    /// A blade in its slot.
+    Guide(Guide),
+}
+
+impl JointKind {
+    /// Whether it is a hand, which is a spring and keeps what it holds awake.
+    pub(crate) fn is_hand(&self) -> bool {
+        matches!(self, Self::Grip | Self::Hold { .. })
+    }
 }
 
 /// A joint to add, in world space.

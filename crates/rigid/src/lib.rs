@@ -6,6 +6,8 @@
 mod body;
 mod broad;
 mod guard;
+mod guide;
+mod handling;
 mod islands;
 mod joint;
 pub mod kernels;
@@ -26,6 +28,7 @@ mod tolerance;
 mod world;
 
 pub use body::{BodyDefinition, BodyId, BodyState, Mobility};
+pub use guide::{Guide, MAX_STOPS, Stop};
 pub use joint::{JointDefinition, JointId, JointKind, JointState};
 pub use query::{ContactPoint, Counts};
 pub use shape::{RayHit, Shape};

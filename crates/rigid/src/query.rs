@@ -56,6 +56,11 @@ impl World {
         self.bodies.get(id.0).map(|body| self.state_of(id.0, body))
     }
 
+    /// Whether a body is still there.
+    pub fn has_body(&self, id: BodyId) -> bool {
+        self.bodies.get(id.0).is_some()
+    }
+
     /// Where a body's solid was before the last solve, and where it is. `None` if it is gone or set aside.
     pub fn last_move(&self, id: BodyId) -> Option<[Pose; 2]> {
         let body = self.bodies.get(id.0).filter(|body| body.activity != Activity::SetAside)?;

@@ -70,7 +70,7 @@ impl World {
         pieces
     }
 
-    /// Lets a bullet pass through new pieces.
+    /// Lets a bullet or a blade pass through other bodies until it is clear of them.
     pub fn let_through(&mut self, bullet: BodyId, shards: &[BodyId]) {
         for shard in shards {
             let (Some(first), Some(second)) = (self.bodies.get(shard.0), self.bodies.get(bullet.0)) else { continue };

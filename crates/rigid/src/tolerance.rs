@@ -277,3 +277,11 @@ pub const FINITE_LIMIT: f32 = 1.0e9;
 
 /// Of the largest moment of inertia: the least that the others may be, which keeps a needle's inverse finite.
 pub const LEAST_MOMENT: f32 = 1.0e-7;
+
+/// In metres and radians: the most that a hold's springs stretch and twist, beyond what their damping takes up. That
+/// bounds how hard a hand presses with a tool.
+pub const HOLD_REACH: f32 = 0.03;
+pub const HOLD_TURN: f32 = 0.5;
+
+/// In metres: a blade that is further into the material than this is pushed out no faster.
+pub const STOP_OVERLAP: f32 = 0.003;

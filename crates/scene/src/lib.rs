@@ -22,6 +22,7 @@ mod saw;
 mod source;
 mod suggest;
 mod text;
+mod tool;
 mod workbench;
 
 pub use errors::Errors;
@@ -31,8 +32,9 @@ pub use keys::{reference, schema};
 pub use limits::{MAX_BODIES, MAX_PIECES};
 pub use load::{Progress, load, load_with_progress};
 pub use material::{Material, Pattern, built_in_materials};
-pub use model::{Body, Camera, Joint, JointKind, Motion, Scene, World};
+pub use model::{Body, Camera, Joint, JointKind, Motion, Scene, Stand, World};
 pub use names::Names;
 pub use path::Path;
 pub use saw::Saw;
 pub use source::{Disk, Embedded, FileError, FileSource};
+pub use tool::{Blade, Tool, ToolKind};

@@ -78,3 +78,6 @@ pub(crate) const LOOSE_HULLS: f32 = 0.3;
 /// Patches that make up more than this share of a repaired mesh's area may have closed an opening that was meant. The
 /// mouth of a tumbler three times as tall as it is wide is 0.07.
 pub(crate) const WIDE_OPENING: f64 = 0.05;
+
+/// Tools in a scene. Each has a shape of its own.
+pub const MAX_TOOLS: usize = 1000;

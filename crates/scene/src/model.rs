@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use kerf_geometry::{Aabb, Pose, Solid};
 
-use crate::{Event, Material, Path, Saw};
+use crate::{Event, Material, Path, Saw, Tool};
 
 /// Everything that a scene file describes.
 #[derive(Clone, Debug, Default)]
@@ -18,7 +18,9 @@ pub struct Scene {
     pub world: World,
     /// The first view, if the file chooses one.
     pub camera: Option<Camera>,
-    /// Every body, in the order of the files.
+    /// Where a player in a headset starts, if the file chooses.
+    pub vr: Option<Stand>,
+    /// Every body, in the order of the files, and then the tools.
     pub bodies: Vec<Body>,
     /// Every joint, in the order of the files.
     pub joints: Vec<Joint>,
@@ -69,6 +71,15 @@ pub struct Camera {
     pub look_at: Vec3,
 }
 
+/// A place for a person.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stand {
+    /// On the floor, between the feet.
+    pub position: Vec3,
+    /// In radians about +Y, from looking along −Z.
+    pub facing: f32,
+}
+
 /// What moves a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Motion {
@@ -116,6 +127,8 @@ pub struct Body {
     pub anchors: Arc<[Aabb]>,
     /// Of unit length, in the body's frame, if the file gives one.
     pub grain: Option<Vec3>,
+    /// Set if it is a `[[tool]]`.
+    pub tool: Option<Tool>,
 }
 
 /// A link between two bodies, or between a body and the world.

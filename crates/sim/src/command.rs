@@ -8,6 +8,8 @@ use kerf_geometry::{Pose, Solid};
 use kerf_rigid::BodyId;
 use kerf_scene::{Explosion, Material};
 
+use crate::tools::{HandAction, Side};
+
 /// An action that the next step applies. One that names a body which is gone, or cannot move, does nothing.
 #[derive(Clone, Debug)]
 pub enum Command {
@@ -23,7 +25,7 @@ pub enum Command {
         /// Where the hand is now.
         target: Vec3,
     },
-    /// Lets go. The body keeps its velocity, so letting go on the move throws it.
+    /// Lets go. The body keeps its velocity, so letting go on the move throws it. A vice clamps it.
     Release,
     /// Adds a dynamic body.
     Spawn(Spawn),
@@ -47,6 +49,24 @@ pub enum Command {
     Explode(Explosion),
     /// Passes a blade through every dynamic body at once, as they lie at the end of the step. It is in world space.
     Slice(Sweep),
+    /// Moves a tracked hand, or has it do something.
+    Hand(Side, HandAction),
+    /// Holds a dynamic body still, and after a cut, the piece that has this point.
+    Clamp {
+        /// The body to hold.
+        body: BodyId,
+        /// In the body's own frame.
+        local_point: Vec3,
+    },
+    /// Frees a body from a clamp, a vice or an anchor.
+    Unclamp {
+        /// The body to free.
+        body: BodyId,
+    },
+    /// Turns the loose pieces of cuts and fractures to dust.
+    ClearOffcuts,
+    /// Puts back, as new, the scene's bodies that have been cut, broken or removed.
+    FreshStock,
 }
 
 /// A hammer's blow.

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use glam::Vec3;
 use kerf_geometry::{Aabb, Pose, Solid};
 use kerf_rigid::{BodyId, BodyState, ContactPoint, Counts, JointKind, JointState};
-use kerf_scene::{Material, Motion};
+use kerf_scene::{Body, Material, Motion, Tool};
 
 use crate::debris::{Debris, FractureRecord};
 use crate::sawing::SawTally;
 use crate::state::State;
+use crate::tools::HandFrame;
 
 /// The world after a step.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +27,8 @@ pub struct Frame {
     pub contacts: Vec<ContactPoint>,
     /// The body in the hand, if any.
     pub held: Option<Held>,
+    /// The tracked hands, by [`Side`](crate::Side).
+    pub hands: [HandFrame; 2],
     /// How much the rigid engine is working on.
     pub counts: Counts,
     /// What has broken.
@@ -57,6 +60,10 @@ pub struct BodyInfo {
     pub anchors: Arc<[Aabb]>,
     /// Whether one of them holds it.
     pub anchored: bool,
+    /// Whether that is a clamp or a vice, which a hand can take it out of.
+    pub clamped: bool,
+    /// Set if it is a tool.
+    pub tool: Option<Tool>,
     /// The direction of its fibres, in its own frame, if it was given one or is a splinter.
     pub grain: Option<Vec3>,
     /// Where it, or what it is a piece of, is in [`Scene::bodies`](kerf_scene::Scene).
@@ -90,18 +97,44 @@ impl BodyInfo {
         material: Arc<Material>,
     ) -> Self {
         let (mass, anchors) = (solid.mass_at(material.density), Arc::default());
-        let (anchored, grain, index_in_scene, lineage) = (false, None, None, None);
-        Self { name, source, motion, solid, material, mass, anchors, anchored, grain, index_in_scene, lineage }
+        let (anchored, clamped, tool, grain, index_in_scene, lineage) = Default::default();
+        Self {
+            name,
+            source,
+            motion,
+            solid,
+            material,
+            mass,
+            anchors,
+            anchored,
+            clamped,
+            tool,
+            grain,
+            index_in_scene,
+            lineage,
+        }
     }
 
-    /// Whether a tool or an event can break it: it is a dynamic solid.
+    /// The body that is at this index of a scene's.
+    pub(crate) fn of(body: &Body, index: usize) -> Self {
+        Self {
+            anchors: body.anchors.clone(),
+            anchored: body.anchors.iter().any(|region| body.solid.reaches_into(&body.pose, region)),
+            grain: body.grain,
+            tool: body.tool,
+            index_in_scene: Some(index),
+            ..Self::new(body.name.clone(), body.source.clone(), body.motion, body.solid.clone(), body.material.clone())
+        }
+    }
+
+    /// Whether a tool or an event can break it: it is a dynamic solid, and no tool.
     pub fn can_break(&self) -> bool {
-        self.motion == Motion::Dynamic && !self.solid.parts.is_empty()
+        self.can_be_cut() && !self.solid.parts.is_empty()
     }
 
     /// Whether a blade can cut it.
     pub fn can_be_cut(&self) -> bool {
-        self.motion == Motion::Dynamic
+        self.motion == Motion::Dynamic && self.tool.is_none()
     }
 
     /// Whether forces move it.
@@ -189,6 +222,7 @@ impl Frame {
             bodies,
             contacts: if with_contacts { rigid.contact_points().collect() } else { Vec::new() },
             held,
+            hands: state.hand_frames(),
             counts: Counts { joints: joints.len(), ..rigid.counts() },
             joints,
             debris: state.debris,
@@ -205,7 +239,7 @@ impl JointFrame {
             JointKind::Hinge { .. } | JointKind::Slider { .. } => (Some(axis), None),
             JointKind::Rope { length } => (None, Some(length)),
             JointKind::Ball { .. } | JointKind::Weld => (None, None),
-            JointKind::Grip => return None,
+            JointKind::Grip | JointKind::Hold { .. } | JointKind::Guide(_) => return None,
         };
         Some(Self { anchors: points, axis, rope_length })
     }

@@ -11,6 +11,7 @@ mod sawing;
 mod shatter;
 mod simulation;
 mod state;
+mod tools;
 mod tuning;
 
 pub use command::{Command, Spawn, Strike};
@@ -20,3 +21,4 @@ pub use kerf_cut::Sweep;
 pub use phases::{Phase, StepTimes};
 pub use sawing::SawTally;
 pub use simulation::{EngineError, MAX_THREADS, Simulation, Snapshot, default_threads};
+pub use tools::{BladeFeel, HandAction, HandFrame, Side};

@@ -18,7 +18,7 @@ use crate::tuning::{CONTACT_ROUNDS, LOGGED_FRACTURES};
 /// The parts of a step, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
-    /// Applies what was sent since the last step, and steers bodies along their paths.
+    /// Applies what was sent since the last step, steers bodies along their paths, and moves the hands.
     Commands,
     /// Breaks bodies into pieces: for events and tools before `Contacts`, and for overloaded contacts after it.
     Fracture,
@@ -107,6 +107,7 @@ fn commands(mut state: ResMut<State>, mut times: ResMut<StepTimes>) {
             state.apply(command);
         }
         state.follow_paths();
+        state.move_hands();
     });
 }
 
@@ -163,7 +164,10 @@ fn solve(mut state: ResMut<State>, options: Res<Options>, mut times: ResMut<Step
 }
 
 fn saw(mut state: ResMut<State>, mut times: ResMut<StepTimes>) {
-    times.measure(Phase::Saw, || state.run_saws());
+    times.measure(Phase::Saw, || {
+        state.work_blades();
+        state.run_saws();
+    });
 }
 
 fn publish(

@@ -61,6 +61,7 @@ impl State {
         self.infos[body.index()] = None;
         let ids = self.rigid.split_body(body, definitions, heir);
         ids.iter().zip(infos).for_each(|(&id, info)| self.set_info(id, info));
+        self.hand_down_cuts(body, &ids.iter().zip(pieces).map(|(&id, piece)| (id, piece.origin)).collect::<Vec<_>>());
         Some(ids)
     }
 
@@ -77,6 +78,7 @@ impl State {
             solid: piece.solid.clone(),
             mass: mass_of(piece),
             anchored: piece.anchored,
+            clamped: parent.clamped && piece.anchored,
             grain,
             lineage: Some(Lineage {
                 whole_name: Arc::clone(&whole_name),

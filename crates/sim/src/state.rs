@@ -14,6 +14,7 @@ use crate::command::{Command, Spawn};
 use crate::debris::Debris;
 use crate::frame::BodyInfo;
 use crate::sawing::Sawing;
+use crate::tools::Tools;
 
 /// A warning is not repeated while it is among this many of the latest.
 const RECENT_WARNINGS: usize = 16;
@@ -38,6 +39,7 @@ pub struct State {
     pub random: Random,
     pub debris: Debris,
     pub sawing: Sawing,
+    pub tools: Tools,
     paths: Vec<(BodyId, Arc<Path>)>,
     /// Shared until a body is spawned, since a large scene has many.
     names: Arc<Names>,
@@ -67,6 +69,7 @@ impl State {
             random: Random::new(world.seed),
             debris: Debris { limit: world.max_debris, ..Debris::default() },
             sawing: Sawing::new(&scene.saws),
+            tools: Tools::new(scene),
             paths: Vec::new(),
             names: Arc::default(),
             last_spawned: None,
@@ -76,14 +79,7 @@ impl State {
         for (index, body) in scene.bodies.iter().enumerate() {
             let shape = shapes.entry(Arc::as_ptr(&body.solid)).or_insert_with(|| Arc::new(Shape::new(&body.solid)));
             Arc::make_mut(&mut state.names).reserve(&body.name);
-            let (solid, material) = (body.solid.clone(), body.material.clone());
-            let info = BodyInfo {
-                anchors: body.anchors.clone(),
-                anchored: body.anchors.iter().any(|region| solid.reaches_into(&body.pose, region)),
-                grain: body.grain,
-                index_in_scene: Some(index),
-                ..BodyInfo::new(body.name.clone(), body.source.clone(), body.motion, solid, material)
-            };
+            let info = BodyInfo::of(body, index);
             let id = state.add_body(info, shape.clone(), body.pose, [body.velocity, body.angular_velocity]);
             state.paths.extend(body.path.clone().map(|path| (id, path)));
             ids.push(id);
@@ -91,6 +87,7 @@ impl State {
         for joint in &scene.joints {
             state.rigid.add_joint(&joint_definition(joint, &ids));
         }
+        state.set_up_vices();
         state.name_lost_bodies();
         state
     }
@@ -102,6 +99,16 @@ impl State {
 
     pub fn time_at(&self, step: u64) -> f64 {
         step as f64 / self.step_hz
+    }
+
+    /// `None` if the body is gone.
+    pub fn info(&self, id: BodyId) -> Option<&Arc<BodyInfo>> {
+        self.infos.get(id.index())?.as_ref().filter(|_| self.rigid.has_body(id))
+    }
+
+    pub fn add_at_rest(&mut self, info: BodyInfo, pose: Pose) -> BodyId {
+        let shape = Arc::new(Shape::new(&info.solid));
+        self.add_body(info, shape, pose, [Vec3::ZERO; 2])
     }
 
     fn add_body(&mut self, info: BodyInfo, shape: Arc<Shape>, pose: Pose, velocities: [Vec3; 2]) -> BodyId {
@@ -132,13 +139,18 @@ impl State {
         match command {
             Command::Grab { body, local_point } => self.grab(body, local_point),
             Command::Drag { target } => self.grip.into_iter().for_each(|grip| self.rigid.move_joint(grip, target)),
-            Command::Release => self.release(),
+            Command::Release => self.release().into_iter().for_each(|body| self.offer_to_vices(body)),
             Command::Spawn(spawn) => self.spawn(spawn),
             Command::Remove { body } => self.remove(body),
             Command::Strike(strike) => self.orders.push(Order::Strike(strike)),
             Command::Slice(sweep) => self.sawing.slices.push(sweep),
             Command::Explode(explosion) => self.orders.push(Order::Explosion(explosion)),
             Command::Impulse { body, impulse, point } => self.rigid.apply_impulse(body, impulse, point),
+            Command::Hand(side, action) => self.act(side, action),
+            Command::Clamp { body, local_point } => self.clamp(body, local_point),
+            Command::Unclamp { body } => self.unclamp(body),
+            Command::ClearOffcuts => self.clear_offcuts(),
+            Command::FreshStock => self.bring_fresh_stock(),
         }
         self.name_lost_bodies();
     }
@@ -153,10 +165,12 @@ impl State {
         self.grip = self.rigid.add_joint(&definition);
     }
 
-    fn release(&mut self) {
-        if let Some(grip) = self.grip.take() {
-            self.rigid.remove_joint(grip);
-        }
+    /// Returns what was held.
+    pub fn release(&mut self) -> Option<BodyId> {
+        let grip = self.grip.take()?;
+        let body = self.rigid.joint(grip)?.body;
+        self.rigid.remove_joint(grip);
+        Some(body)
     }
 
     fn spawn(&mut self, Spawn { name, solid, material, pose, velocity }: Spawn) {

@@ -2,11 +2,12 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Mat3A, Quat, Vec3A};
+use glam::{Mat3A, Quat, Vec3, Vec3A};
 use kerf_geometry::Pose;
 use smallvec::SmallVec;
 
 use crate::joint::{Joint, JointKind, MAX_ROWS};
+use crate::tolerance::{HOLD_TURN, STOP_OVERLAP};
 
 /// A direction of constraint. Its velocity is `linear·(v − v_base) + on_body·ω − on_base·ω_base`.
 #[derive(Clone, Copy, Default)]
@@ -19,7 +20,7 @@ pub struct Row {
     pub is_limit: bool,
 }
 
-/// Limits come last. A joint always has the same rows in the same order, so that each keeps its impulse.
+/// Limits come last, and then a guide's friction, which is marked as one. A joint always has the same rows in the same order, so that each keeps its impulse.
 pub type Rows = SmallVec<[Row; MAX_ROWS]>;
 
 impl Row {
@@ -68,6 +69,8 @@ pub fn rows(joint: &Joint, body: &Pose, base: &Pose, reach: f32) -> Rows {
     let pinned =
         |gap| [body_axes.x_axis, body_axes.y_axis, body_axes.z_axis].map(|linear| pulling(linear, base_arm, gap));
     let locked = || [0, 1, 2].map(|index| Row::turning(axes.col(index), 2.0 * relative.xyz()[index]));
+    let upright = || [axes.y_axis, axes.z_axis].map(|across| Row::turning(across, across.dot(axis.cross(body_axis))));
+    let sliding = |linear| pulling(linear, base_arm + gap, gap);
     let twist_limits = |limits: [f32; 2]| {
         let about = (axis + body_axis) / (1.0 + axis.dot(body_axis)).max(0.1);
         Row::turning(about, twist_angle(relative, limits)).between(limits)
@@ -85,13 +88,10 @@ pub fn rows(joint: &Joint, body: &Pose, base: &Pose, reach: f32) -> Rows {
         }
         JointKind::Hinge { limits } => {
             rows.extend(pinned(gap));
-            rows.extend(
-                [axes.y_axis, axes.z_axis].map(|across| Row::turning(across, across.dot(axis.cross(body_axis)))),
-            );
+            rows.extend(upright());
             rows.extend(limits.into_iter().flat_map(twist_limits));
         }
         JointKind::Slider { limits } => {
-            let sliding = |linear| pulling(linear, base_arm + gap, gap);
             rows.extend([axes.y_axis, axes.z_axis].map(sliding));
             rows.extend(locked());
             rows.extend(limits.into_iter().flat_map(|limits| sliding(axis).between(limits)));
@@ -99,6 +99,27 @@ pub fn rows(joint: &Joint, body: &Pose, base: &Pose, reach: f32) -> Rows {
         JointKind::Rope { length } => rows.push(pulling(gap.normalize_or_zero(), base_arm, gap).at_most(length)),
         JointKind::Weld => rows.extend(pinned(gap).into_iter().chain(locked())),
         JointKind::Grip => rows.extend(pinned(gap.clamp_length_max(reach))),
+        JointKind::Hold { .. } => {
+            let eased = (HOLD_TURN / (2.0 * relative.xyz().length())).min(1.0);
+            rows.extend(pinned(gap.clamp_length_max(reach)));
+            rows.extend(locked().map(|row| Row { error: eased * row.error, ..row }));
+        }
+        JointKind::Guide(guide) => {
+            // The limit that pushes the body along `linear` at a point of the base.
+            let pushing = |point: Vec3, linear: Vec3A, offset: f32| {
+                let from_base = axes * Vec3A::from(point);
+                let (on_body, on_base) = ((arm - gap + from_base).cross(linear), (base_arm + from_base).cross(linear));
+                let error = (linear.dot(gap - from_base) - offset).max(-STOP_OVERLAP);
+                Row { linear, on_body, on_base, error, is_limit: true }
+            };
+            let idle = Row { error: 1.0, is_limit: true, ..Row::default() };
+            rows.push(sliding(axis));
+            rows.extend(upright());
+            rows.extend(guide.stops.map(|stop| {
+                stop.map_or(idle, |stop| pushing(stop.point, body_axes * Vec3A::from(-stop.normal), stop.offset))
+            }));
+            rows.push(pushing(guide.contact, body_axes.z_axis, 0.0));
+        }
     }
     rows
 }

@@ -14,7 +14,7 @@ use super::state::{Pass, Softness, State, Timing};
 use crate::body::Body;
 use crate::joint::{Joint, JointKind, MAX_ROWS};
 use crate::slots::Slots;
-use crate::tolerance::{GRIP_FREQUENCY, GRIP_LEAST_REACH, GRIP_REACH, GRIP_SPIN_DAMPING};
+use crate::tolerance::{GRIP_FREQUENCY, GRIP_LEAST_REACH, GRIP_REACH, GRIP_SPIN_DAMPING, HOLD_REACH};
 
 /// One end of a joint at the start of the step.
 #[derive(Clone, Copy)]
@@ -67,13 +67,16 @@ pub struct JointConstraint<'a> {
 impl<'a> JointConstraint<'a> {
     pub fn new(joint: &'a mut Joint, ends: [usize; 2], bodies: &Slots<Body>) -> Self {
         let (body, base) = (End::new(Some(joint.body), bodies), End::new(joint.base, bodies));
-        let reach = (GRIP_REACH * bodies[joint.body].shape.radius).max(GRIP_LEAST_REACH);
+        let reach = match joint.kind {
+            JointKind::Hold { .. } => HOLD_REACH,
+            _ => (GRIP_REACH * bodies[joint.body].shape.radius).max(GRIP_LEAST_REACH),
+        };
         Self { joint, ends, body, base, reach, rows: Default::default(), len: 0 }
     }
 
-    /// Whether it has rows that must hold exactly. A rope has only a limit, and a grip is a spring.
+    /// Whether it has rows that must hold exactly. A rope has only a limit, and a hand is a spring.
     pub fn is_rigid(&self) -> bool {
-        !matches!(self.joint.kind, JointKind::Rope { .. } | JointKind::Grip)
+        !matches!(self.joint.kind, JointKind::Rope { .. }) && !self.joint.kind.is_hand()
     }
 
     /// The rows that are no limit.
@@ -99,7 +102,8 @@ impl<'a> JointConstraint<'a> {
                 + body.spin.w * a.on_body.dot(b.on_body)
                 + base.spin.w * a.on_base.dot(b.on_base)
         };
-        let reach = self.reach + body.velocity.truncate().length() / (PI * GRIP_FREQUENCY);
+        let frequency = if let JointKind::Hold { frequency } = self.joint.kind { frequency } else { GRIP_FREQUENCY };
+        let reach = self.reach + body.velocity.truncate().length() / (PI * frequency);
         let rows = rows(self.joint, &self.body.pose_now(body), &self.base.pose_now(base), reach);
         self.len = rows.len();
         for (index, row) in rows.into_iter().enumerate() {
@@ -134,21 +138,28 @@ impl<'a> JointConstraint<'a> {
 
     /// One sweep over the limits, and over the other rows too unless the linkage's tree solves those.
     pub fn solve(&mut self, states: &mut [State], pass: Pass, only_limits: bool, timing: &Timing) {
-        let softness = match (self.joint.kind, pass) {
+        let softness = match (&self.joint.kind, pass) {
             (JointKind::Grip, Pass::Push) => timing.grip,
-            // A grip is a real spring, whose energy is not to be taken back.
-            (JointKind::Grip, _) => return,
+            (&JointKind::Hold { frequency }, Pass::Push) => Softness::new(frequency, 1.0, timing.substep),
+            // A hand is a real spring, whose energy is not to be taken back.
+            (JointKind::Grip | JointKind::Hold { .. }, _) => return,
             _ => timing.joint_in(pass),
         };
-        for Orthogonal { row, mass, impulse, .. } in
-            self.rows[..self.len].iter_mut().filter(|row| row.row.is_limit || !only_limits)
-        {
+        let guide = if let JointKind::Guide(guide) = &self.joint.kind { Some(guide) } else { None };
+        let (rows, friction) = self.rows[..self.len].split_at_mut(self.len - usize::from(guide.is_some()));
+        for Orthogonal { row, mass, impulse, .. } in rows.iter_mut().filter(|row| row.row.is_limit || !only_limits) {
             let is_slack = row.is_limit && row.error > 0.0;
             let Softness { bias_rate, mass_scale, impulse_scale } =
                 if is_slack { Softness { bias_rate: 1.0 / timing.substep, ..Softness::RIGID } } else { softness };
             let speed = row.speed(self.ends, states) + bias_rate * row.error;
             let wanted = *impulse * (1.0 - impulse_scale) - *mass * mass_scale * speed;
             let allowed = if row.is_limit { wanted.max(0.0) } else { wanted };
+            row.apply(allowed - std::mem::replace(impulse, allowed), self.ends, states);
+        }
+        if let (Some(guide), [Orthogonal { row, mass, impulse, .. }]) = (guide, friction) {
+            let load: f32 = rows.iter().filter(|stop| stop.row.is_limit).map(|stop| stop.impulse).sum();
+            let most = guide.friction * load + guide.drag * timing.substep;
+            let allowed = (*impulse - *mass * row.speed(self.ends, states)).min(most).max(-most);
             row.apply(allowed - std::mem::replace(impulse, allowed), self.ends, states);
         }
     }

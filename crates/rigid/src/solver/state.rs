@@ -75,7 +75,7 @@ impl Softness {
     /// Stops all motion along the constraint, and ignores its error.
     pub const RIGID: Self = Self { bias_rate: 0.0, mass_scale: 1.0, impulse_scale: 0.0 };
 
-    fn new(frequency: f32, damping_ratio: f32, substep: f32) -> Self {
+    pub fn new(frequency: f32, damping_ratio: f32, substep: f32) -> Self {
         let rate = TAU * frequency;
         let damping = 2.0 * damping_ratio + substep * rate;
         let stiffness = substep * rate * damping;

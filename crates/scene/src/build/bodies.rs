@@ -140,5 +140,6 @@ fn read_body(
         path,
         anchors,
         grain,
+        tool: None,
     })
 }

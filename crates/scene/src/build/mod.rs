@@ -14,6 +14,7 @@ mod placement;
 mod saws;
 mod shapes;
 mod shells;
+mod tools;
 
 use glam::Vec3;
 use kerf_geometry::{Pose, rotation_from_degrees};
@@ -21,7 +22,7 @@ use kerf_geometry::{Pose, rotation_from_degrees};
 use crate::diagnostics::Diagnostics;
 use crate::files::Files;
 use crate::limits::SAME_POINT;
-use crate::model::{Camera, Scene, World};
+use crate::model::{Camera, Scene, Stand, World};
 use crate::text::Fields;
 use materials::Materials;
 pub(crate) use meshes::Meshes;
@@ -33,7 +34,7 @@ pub(crate) fn build(top: Fields, files: &mut Files, meshes: Meshes, diagnostics:
     let mut solids = Solids::new(files, meshes);
     let originals = bodies::read(top, &materials, &mut solids, diagnostics);
     let joints = top.tables("joint").into_iter().filter_map(|joint| joints::read(joint?, &originals, diagnostics));
-    Scene {
+    let mut scene = Scene {
         name: top.text("name").unwrap_or_default().to_owned(),
         description: top.text("description").unwrap_or_default().to_owned(),
         joints: joints.collect(),
@@ -41,10 +42,20 @@ pub(crate) fn build(top: Fields, files: &mut Files, meshes: Meshes, diagnostics:
         saws: top.tables("saw").into_iter().filter_map(|saw| saws::read(saw?, diagnostics)).collect(),
         world: top.table("world").and_then(read_world).unwrap_or_default(),
         camera: top.table("camera").and_then(|camera| read_camera(camera, diagnostics)),
+        vr: top.table("vr").and_then(read_stand),
         bodies: if diagnostics.errors.is_empty() { copies::expand(&originals.list) } else { Vec::new() },
         materials: materials.into_list(),
         ..Scene::default()
-    }
+    };
+    tools::add(top, &mut scene.bodies, diagnostics);
+    scene
+}
+
+fn read_stand(stand: Fields) -> Option<Stand> {
+    Some(Stand {
+        position: stand.vector("position")?,
+        facing: (stand.number("facing_deg")? % 360.0).to_radians() as f32,
+    })
 }
 
 fn read_world(world: Fields) -> Option<World> {

@@ -4,9 +4,10 @@ use super::Fallback::{self, Described, Required};
 use super::{Key, Kind, Table};
 use crate::limits::{
     FORMAT, MAX_ANCHORS, MAX_BODIES, MAX_COORDINATE, MAX_DENSITY, MAX_HULL_POINTS, MAX_PARTS, MAX_PIECES, MAX_SIZE,
-    MIN_DENSITY, MIN_SIZE,
+    MAX_TOOLS, MIN_DENSITY, MIN_SIZE,
 };
 use crate::material::Pattern;
+use crate::tool::ToolKind;
 
 const fn key(name: &'static str, kind: Kind, fallback: Fallback, meaning: &'static str) -> Key {
     Key { name, kind, fallback, meaning }
@@ -48,10 +49,11 @@ const ZERO: Fallback = Fallback::Vector([0.0; 3]);
 const NONE: Fallback = Described("none");
 
 /// All tables, in the order of the reference.
-pub(crate) static TABLES: [&Table; 22] = [
+pub(crate) static TABLES: [&Table; 24] = [
     &SCENE,
     &WORLD,
     &CAMERA,
+    &VR,
     &MATERIAL,
     &BODY,
     &SHAPE,
@@ -67,6 +69,7 @@ pub(crate) static TABLES: [&Table; 22] = [
     &REPEAT,
     &REGION,
     &JOINT,
+    &TOOL,
     &FRACTURE,
     &EXPLOSION,
     &SAW,
@@ -75,21 +78,23 @@ pub(crate) static TABLES: [&Table; 22] = [
 
 #[rustfmt::skip]
 pub(crate) static SCENE: Table = Table {
-    unsupported: &["vr", "tool", "cloth", "fluid", "probe", "crowd"],
+    unsupported: &["cloth", "fluid", "probe", "crowd"],
     ..table("", "A Kerf scene, in metres, kilograms and seconds. Y is up.", &[
         key("format", Kind::Whole { min: 1, max: FORMAT }, Fallback::Number(1.0),
             "The version of the scene format that the file is written in."),
         key("name", Kind::Text, Described("the file's name"), "The scene's title."),
         key("description", Kind::Text, Fallback::Text(""), "A line on what the scene shows, or what to try in it."),
         key("include", list(&Kind::Name, 0, MANY), NONE,
-            "Scene files to read first, relative to this one. Their bodies, joints and events are added, and this \
+            "Scene files to read first, relative to this one. Their bodies, tools, joints and events are added, and this \
              file's other keys win."),
         key("world", Kind::Table(&WORLD), NONE, "Gravity and stepping."),
         key("camera", Kind::Table(&CAMERA), Described("a view of the bodies"), "The first view."),
+        key("vr", Kind::Table(&VR), Described("on the floor below the camera"), "Where a player in a headset starts."),
         key("material", Kind::Named(&MATERIAL), NONE, "New materials, and changes to built-in ones."),
         key("body", list(&Kind::Table(&BODY), 0, MANY), NONE,
             "The rigid bodies. There is no floor unless one is listed."),
         key("joint", list(&Kind::Table(&JOINT), 0, MANY), NONE, "Links between bodies."),
+        key("tool", list(&Kind::Table(&TOOL), 0, MAX_TOOLS), NONE, "Things to pick up and work with."),
         key("fracture", list(&Kind::Table(&FRACTURE), 0, MANY), NONE, "Bodies that break at set times."),
         key("explosion", list(&Kind::Table(&EXPLOSION), 0, MANY), NONE, "Blasts at set times."),
         key("saw", list(&Kind::Table(&SAW), 0, MANY), NONE, "Powered saws that follow set strokes."),
@@ -118,6 +123,12 @@ static CAMERA: Table = table("[camera]", "The view that the sandbox opens with."
 ]);
 
 #[rustfmt::skip]
+static VR: Table = table("[vr]", "Where a player in a headset starts.", &[
+    key("position", POINT, ZERO, "A point on the floor, between the feet."),
+    key("facing_deg", number(-1e6, 1e6), Fallback::Number(0.0), "The turn about Y. 0 looks along −Z, and 90 along −X."),
+]);
+
+#[rustfmt::skip]
 pub(crate) static MATERIAL: Table = table("[material.NAME]",
     "What bodies are made of. Keys that are left out come from `base`, or else from the built-in material of this \
      name, or else from the defaults.", &[
@@ -132,7 +143,7 @@ pub(crate) static MATERIAL: Table = table("[material.NAME]",
         Fallback::Text(Pattern::Cells.name()),
         "Its shards: blocks as of stone, wedges round the blow as of glass, or long pieces along the grain."),
     key("hardness", number(1e-6, 1e9), Fallback::Number(1.0),
-        "Resistance to sawing; pine is 1. A `[[saw]]` cuts everything alike."),
+        "Resistance to a blade in the hand; pine is 1. A `[[saw]]` cuts everything alike."),
     key("color", COLOR, Described("light grey"), "In sRGB."),
     key("roughness", SHARE, Fallback::Number(0.7), "From 0 for a mirror to 1 for matt."),
     key("metallic", SHARE, Fallback::Number(0.0), "1 for bare metal."),
@@ -293,6 +304,22 @@ static JOINT: Table = table("[[joint]]",
 pub(crate) static REGION: Table = table("anchor", "A box in world space, along the world's axes.", &[
     key("min", POINT, Required, "Its least corner."),
     key("max", POINT, Required, "Its greatest corner."),
+]);
+
+const TOOL_KINDS: [&str; 5] = {
+    use ToolKind::*;
+    [HandSaw.name(), PoweredSaw.name(), Knife.name(), Hammer.name(), Vice.name()]
+};
+
+#[rustfmt::skip]
+static TOOL: Table = table("[[tool]]", "A body that lies there for a hand to pick up, or a vice. Nothing cuts or breaks it.", &[
+    key("kind", Kind::Choice(&TOOL_KINDS), Required, "What it is."),
+    key("name", Kind::Name, Described("its kind"), "What reports call it. A number is added if that is taken."),
+    key("position", POINT, ZERO, "The spot that it lies or stands on: under its grip, or the middle of a vice."),
+    key("rotation_deg", ROTATION, ZERO,
+        "About world X, then Y, then Z. With none, a tool lies on its side with its tip towards +X, and a vice's \
+         jaws close along Z."),
+    key("kerf", number(0.0005, 0.02), Described("0.002, or 0.005 for a powered saw"), "The width that a saw removes."),
 ]);
 
 #[rustfmt::skip]
