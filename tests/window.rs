@@ -12,6 +12,8 @@ mod dropping;
 mod meshes;
 #[path = "window/picture.rs"]
 mod picture;
+#[path = "window/sawing.rs"]
+mod sawing;
 
 use std::fs;
 

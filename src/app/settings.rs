@@ -37,11 +37,22 @@ pub enum Tool {
     Hammer,
     Blast,
     Slice,
+    Saw,
+    Clamp,
 }
 
 impl Tool {
-    pub const ALL: [Self; 7] =
-        [Self::Grab, Self::Shoot, Self::Spawn, Self::Delete, Self::Hammer, Self::Blast, Self::Slice];
+    pub const ALL: [Self; 9] = [
+        Self::Grab,
+        Self::Shoot,
+        Self::Spawn,
+        Self::Delete,
+        Self::Hammer,
+        Self::Blast,
+        Self::Slice,
+        Self::Saw,
+        Self::Clamp,
+    ];
 
     pub fn label(self) -> &'static str {
         match self {
@@ -52,6 +63,8 @@ impl Tool {
             Self::Hammer => "Hammer",
             Self::Blast => "Blast",
             Self::Slice => "Slice",
+            Self::Saw => "Saw",
+            Self::Clamp => "Clamp",
         }
     }
 
@@ -64,6 +77,8 @@ impl Tool {
             Self::Hammer => "Click a body to break it there.",
             Self::Blast => "Click to set off a blast on that spot.",
             Self::Slice => "Drag a line to cut through everything behind it.",
+            Self::Saw => "Press on a body and stroke along the blade. Scroll over one to turn the blade.",
+            Self::Clamp => "Click a body to hold it still, or to release it.",
         }
     }
 }

@@ -17,7 +17,7 @@ mod tuning;
 pub use command::{Command, Spawn, Strike};
 pub use debris::{Cause, Debris, FractureRecord};
 pub use frame::{BodyFrame, BodyInfo, Frame, Held, JointFrame, Lineage};
-pub use kerf_cut::Sweep;
+pub use kerf_cut::{Cutting, Section, Sweep};
 pub use phases::{Phase, StepTimes};
 pub use sawing::SawTally;
 pub use simulation::{EngineError, MAX_THREADS, Simulation, Snapshot, default_threads};

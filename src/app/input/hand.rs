@@ -2,14 +2,18 @@
 
 use bevy::prelude::*;
 use kerf_scene::Motion;
-use kerf_sim::{Command, Sweep};
+use kerf_sim::{Command, Frame, Sweep};
 
-use super::Stock;
+use super::saw::Stroke;
+use super::{Aim, Stock};
 use crate::app::settings::Tool;
 use crate::app::view::{Bodies, Extent, Hit, Orbit};
 
 /// What one notch of the wheel multiplies a distance by.
 const WHEEL_RATIO: f32 = 0.87;
+
+/// How far one notch turns the saw.
+const DEGREES_PER_NOTCH: f32 = 7.5;
 
 /// In radians: a shorter line is a slip of the hand.
 const SHORTEST_SLICE: f32 = 0.005;
@@ -30,6 +34,7 @@ enum Gesture {
         eye: Vec3,
         kerf: f32,
     },
+    Saw(Stroke),
 }
 
 #[derive(Resource, Default)]
@@ -38,6 +43,8 @@ pub struct Hand {
     pub position: Vec2,
     /// The body under the pointer, when it is over the view and idle.
     pub hovered: Option<Hit>,
+    /// The cut that a press would begin.
+    pub aim: Option<Aim>,
     /// At most one for each button, so that the camera can turn while a body is held.
     gestures: Vec<(MouseButton, Gesture)>,
     target: Option<Vec3>,
@@ -49,6 +56,7 @@ pub struct Reach<'a> {
     pub orbit: &'a mut Orbit,
     pub stock: &'a mut Stock,
     pub bodies: &'a Bodies,
+    pub frame: &'a Frame,
     pub extent: Extent,
     pub gravity: Vec3,
 }
@@ -60,6 +68,16 @@ impl Hand {
 
     pub fn is_holding(&self) -> bool {
         self.gestures.iter().any(|(_, gesture)| matches!(gesture, Gesture::Hold { .. }))
+    }
+
+    pub fn is_sawing(&self) -> bool {
+        self.gestures.iter().any(|(_, gesture)| matches!(gesture, Gesture::Saw(_)))
+    }
+
+    pub fn take_aim(&self, reach: &Reach) -> Option<Aim> {
+        let hit = reach.bodies.pick(reach.orbit.ray_through(self.position))?;
+        let index = reach.frame.bodies.binary_search_by_key(&hit.body, |body| body.id).ok()?;
+        Aim::at(&hit, &reach.frame.bodies[index], reach.stock.saw, reach.orbit)
     }
 
     /// The eye, and the far ends of the rays through the line that is being drawn.
@@ -85,6 +103,9 @@ impl Hand {
                 let beyond = ray.at(2.0 * (whole.center().distance(ray.origin) + whole.size().length()));
                 Some(Gesture::Slice { from: beyond, to: beyond, eye: ray.origin, kerf: reach.stock.kerf })
             }
+            MouseButton::Left if tool == Tool::Saw => {
+                Some(self.take_aim(reach).map_or(Gesture::Turn, |aim| Gesture::Saw(aim.begin(&mut self.commands))))
+            }
             MouseButton::Left => return self.apply(tool, reach),
             MouseButton::Right => Some(Gesture::Turn),
             MouseButton::Middle => Some(Gesture::Pan),
@@ -100,6 +121,7 @@ impl Hand {
             Some((_, Gesture::Slice { from, to, eye, .. })) => {
                 *to = *eye + orbit.ray_through(position).direction * from.distance(*eye);
             }
+            Some((_, Gesture::Saw(stroke))) => self.commands.push(stroke.follow(pixels, orbit)),
             Some((_, Gesture::Turn)) if flying => orbit.look(pixels),
             Some((_, Gesture::Turn)) => orbit.turn(pixels),
             Some((_, Gesture::Pan)) => orbit.pan(pixels),
@@ -108,8 +130,11 @@ impl Hand {
         self.pull(orbit);
     }
 
-    /// Rolling away from oneself pushes a held body away, or else moves the camera in.
-    pub fn scroll(&mut self, notches: f32, reach: &mut Reach) {
+    /// Rolling away from oneself turns an aimed saw, pushes a held body away, or else moves the camera in.
+    pub fn scroll(&mut self, notches: f32, tool: Tool, reach: &mut Reach) {
+        if tool == Tool::Saw && self.is_idle() && self.take_aim(reach).is_some() {
+            return reach.stock.saw.turn(DEGREES_PER_NOTCH * notches);
+        }
         let factor = WHEEL_RATIO.powf(notches);
         match self.depth() {
             Some(depth) => *depth = (*depth / factor.sqrt()).max(reach.extent.body_size.min(*depth)),
@@ -126,6 +151,8 @@ impl Hand {
             {
                 let [from, to] = [from, to].map(|far| [eye.as_dvec3(), far.as_dvec3()]);
                 self.commands.push(Command::Slice(Sweep { from, to, kerf }));
+            } else if let Gesture::Saw(stroke) = gesture {
+                self.commands.extend(stroke.end());
             }
         }
         self.gestures.retain(|&(held, _)| held != button);
@@ -157,7 +184,10 @@ impl Hand {
         let hit = reach.bodies.pick(ray);
         let distance = hit.as_ref().map_or(reach.orbit.distance, |hit| hit.point.distance(ray.origin));
         self.commands.extend(match tool {
-            Tool::Grab | Tool::Slice => None,
+            Tool::Grab | Tool::Slice | Tool::Saw => None,
+            Tool::Clamp => hit.filter(|hit| hit.info.can_be_cut()).map(|Hit { body, info, local_point, .. }| {
+                if info.anchored { Command::Unclamp { body } } else { Command::Clamp { body, local_point } }
+            }),
             Tool::Shoot => Some(Command::Spawn(reach.stock.shot(ray, distance, reach.gravity))),
             Tool::Spawn => Some(Command::Spawn(reach.stock.dropped(ray, hit.as_ref(), distance))),
             // Not the scenery, or a near miss would take the floor away.

@@ -30,7 +30,7 @@ pub const COMMAND: [KeyCode; 4] =
 /// The tools and then the overlays, in the order of their panels.
 const SWITCHES: [KeyCode; Tool::ALL.len() + Overlay::ALL.len()] = {
     use KeyCode::*;
-    [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, F2, F3, F4, F5, F6, F7]
+    [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9, F2, F3, F4, F5, F6, F7]
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,6 +7,7 @@ mod blows;
 mod dropping;
 mod hand;
 mod keys;
+mod saw;
 mod stock;
 
 use std::collections::HashSet;
@@ -17,16 +18,18 @@ use bevy::input::keyboard::KeyboardInput;
 use bevy::input::mouse::MouseScrollUnit;
 use bevy::prelude::*;
 use bevy::window::WindowEvent;
+use kerf_scene::ToolKind;
 
 use super::Stage;
 use super::panels::Claim;
 use super::session::{SceneOpened, Session};
-use super::settings::Settings;
+use super::settings::{Settings, Tool};
 use super::view::{Bodies, Orbit};
 pub use blows::Blows;
 use hand::Reach;
 pub use hand::{Hand, is_dynamic};
 use keys::{COMMAND, FLIGHT, LOOKING, Shortcut};
+pub use saw::{Aim, SawChoice};
 pub use stock::{Form, Stock};
 
 /// A frame's commands are played out over what it took beyond this, so that a smooth view adds no delay.
@@ -55,9 +58,21 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, suit_new_scene.in_set(Stage::Draw));
 }
 
-fn suit_new_scene(mut opened: MessageReader<SceneOpened>, session: Res<Session>, mut stock: ResMut<Stock>) {
+fn suit_new_scene(
+    mut opened: MessageReader<SceneOpened>,
+    session: Res<Session>,
+    mut stock: ResMut<Stock>,
+    mut settings: ResMut<Settings>,
+) {
     if opened.read().count() > 0 {
         stock.suit(&session.status.scene.materials, session.extent.body_size);
+        let has_saw =
+            session.status.scene.bodies.iter().any(|body| body.tool.is_some_and(|tool| tool.kind == ToolKind::HandSaw));
+        match settings.tool {
+            _ if has_saw => settings.tool = Tool::Saw,
+            Tool::Saw => settings.tool = Tool::Grab,
+            _ => {}
+        }
     }
 }
 
@@ -88,6 +103,8 @@ fn read_events(mut events: MessageReader<WindowEvent>, mut controls: Controls, m
     controls.fly(elapsed.min(LONGEST_FLIGHT).as_secs_f32());
 
     let over_view = controls.hand.is_idle() && controls.pointer_is_over_view();
+    let aims = over_view && controls.settings.tool == Tool::Saw;
+    controls.with_hand(|hand, reach| hand.aim = aims.then(|| hand.take_aim(reach)).flatten());
     let Controls { hand, orbit, bodies, session, .. } = &mut controls;
     hand.pull(orbit);
     hand.hovered = over_view.then(|| bodies.pick(orbit.ray_through(hand.position))).flatten();
@@ -111,7 +128,8 @@ impl Controls<'_, '_> {
             }
             WindowEvent::MouseWheel(wheel) if self.hand.is_holding() || self.pointer_is_over_view() => {
                 let notches = if wheel.unit == MouseScrollUnit::Line { wheel.y } else { wheel.y / PIXELS_PER_NOTCH };
-                self.with_hand(|hand, reach| hand.scroll(notches, reach));
+                let tool = self.settings.tool;
+                self.with_hand(|hand, reach| hand.scroll(notches, tool, reach));
             }
             WindowEvent::PinchGesture(pinch) if self.pointer_is_over_view() => {
                 self.orbit.zoom((-pinch.0).exp(), &self.session.extent);
@@ -188,10 +206,8 @@ impl Controls<'_, '_> {
 
     fn with_hand(&mut self, act: impl FnOnce(&mut Hand, &mut Reach)) {
         let (extent, gravity) = (self.session.extent, self.session.status.scene.world.gravity);
-        act(
-            &mut self.hand,
-            &mut Reach { orbit: &mut self.orbit, stock: &mut self.stock, bodies: &self.bodies, extent, gravity },
-        );
+        let (orbit, stock, frame) = (&mut *self.orbit, &mut *self.stock, &*self.session.status.frame);
+        act(&mut self.hand, &mut Reach { orbit, stock, bodies: &self.bodies, frame, extent, gravity });
     }
 
     fn pointer_is_over_view(&self) -> bool {

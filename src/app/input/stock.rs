@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use kerf_geometry::{Convex, Hull, Pose, Random, Solid};
-use kerf_scene::Material;
+use kerf_scene::{Material, ToolKind};
 use kerf_sim::Spawn;
 
-use super::Blows;
+use super::{Blows, SawChoice};
 use crate::app::view::{Hit, Ray};
 
 /// A shot's speed over that of the slowest throw that would carry as far: flat enough to aim, slow enough to see.
@@ -70,6 +70,7 @@ pub struct Stock {
     pub blows: Blows,
     /// The width that a slice removes, in metres.
     pub kerf: f32,
+    pub saw: SawChoice,
     /// The last solid made, for the next body like it to share.
     made: Option<(Form, f32, Arc<Solid>)>,
 }
@@ -82,6 +83,7 @@ impl Default for Stock {
             size: 1.0,
             blows: Blows::suited_to(1.0),
             kerf: 0.0,
+            saw: SawChoice { kind: ToolKind::HandSaw, degrees: 0.0 },
             made: None,
         }
     }

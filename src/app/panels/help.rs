@@ -17,7 +17,9 @@ const BODIES: Topic = (
         ("X or Delete", "Delete the body under the pointer"),
         ("C", "Crack it with the hammer"),
         ("G", "Set off a blast at the pointer"),
-        ("1 to 7", "Choose the left button's tool"),
+        ("1 to 9", "Choose the left button's tool"),
+        ("8, then press", "Saw: stroke along the blade"),
+        ("9, then click", "Clamp a body, or release it"),
     ],
 );
 

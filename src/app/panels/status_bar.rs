@@ -17,8 +17,9 @@ pub fn show(ui: &mut Ui, desk: &Desk) {
     let (hand, tool, frame) = (&desk.hand, desk.settings.tool, &desk.session.status.frame);
     let held = frame.held.and_then(|held| frame.bodies.binary_search_by_key(&held.body, |body| body.id).ok());
     let body = held.map(|index| &frame.bodies[index].info).or(hand.hovered.as_ref().map(|hit| &hit.info));
-    let hint = match (hand.is_holding(), desk.session.paused()) {
+    let hint = match (hand.is_holding() || hand.is_sawing(), desk.session.paused()) {
         (true, true) => "Paused. Press Space to play, or the full stop to take one step.".to_owned(),
+        (true, false) if hand.is_sawing() => "Stroke along the blade. Let go to lift the saw out.".to_owned(),
         (true, false) => "Scroll to push it away or pull it closer. Let go on the move to throw it.".to_owned(),
         (false, _) => format!("{} Right-drag to orbit, scroll to zoom.", tool.hint()),
     };
@@ -44,10 +45,10 @@ pub fn show(ui: &mut Ui, desk: &Desk) {
         (Tool::Grab, Some(hit)) if hit.info.is_free() => CursorIcon::Grab,
         (Tool::Delete, Some(hit)) if !is_dynamic(hit) => CursorIcon::NotAllowed,
         (Tool::Hammer, Some(hit)) if !hit.info.can_break() => CursorIcon::NotAllowed,
-        (Tool::Shoot | Tool::Spawn | Tool::Delete | Tool::Hammer | Tool::Blast | Tool::Slice, Some(_)) => {
-            CursorIcon::Crosshair
-        }
-        _ => return,
+        (Tool::Clamp, Some(hit)) if !hit.info.can_be_cut() => CursorIcon::NotAllowed,
+        (Tool::Saw, _) if hand.aim.is_none() => return,
+        (Tool::Grab, _) | (_, None) => return,
+        _ => CursorIcon::Crosshair,
     };
     ui.ctx().set_cursor_icon(icon);
 }
@@ -66,6 +67,12 @@ fn show_progress(ui: &mut Ui, library: &Library, entry: usize) -> String {
 /// The name is left as it is, since that is how reports and exported files know the body.
 fn describe(body: &BodyInfo) -> String {
     let weight = if body.motion == Motion::Dynamic { units::mass(body.mass) } else { units::words(body.motion.name()) };
-    let held = if body.anchored { ", anchored" } else { "" };
+    let held = if body.clamped {
+        ", clamped"
+    } else if body.anchored {
+        ", anchored"
+    } else {
+        ""
+    };
     format!("{}  ·  {}  ·  {weight}{held}", body.name, units::words(&body.material.name))
 }

@@ -2,6 +2,8 @@
 
 use bevy::color::{ColorToComponents, Srgba};
 use bevy_egui::egui::{ComboBox, RichText, Slider, Ui};
+use kerf_scene::ToolKind;
+use kerf_sim::Command;
 
 use super::{Desk, theme, units};
 use crate::app::input::{Blows, Form};
@@ -19,14 +21,17 @@ const WIDEST_KERF: f32 = 0.1;
 const MENU_WIDTH: f32 = 126.0;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let [grab, shoot, spawn, delete, breaking @ ..] = Tool::ALL.map(|tool| (tool, tool.label()));
+    let [grab, shoot, spawn, delete, others @ ..] = Tool::ALL.map(|tool| (tool, tool.label()));
     theme::segments(ui, &mut desk.settings.tool, [grab, shoot, spawn, delete]);
-    theme::segments(ui, &mut desk.settings.tool, breaking);
+    let [hammer, blast, cutting @ ..] = others;
+    theme::segments(ui, &mut desk.settings.tool, [hammer, blast]);
+    theme::segments(ui, &mut desk.settings.tool, cutting);
     ui.add_space(2.0);
     ui.spacing_mut().slider_width = MENU_WIDTH - 28.0;
     match desk.settings.tool {
         Tool::Hammer | Tool::Blast => blows(ui, desk),
         Tool::Slice => blade(ui, desk),
+        Tool::Saw | Tool::Clamp => bench(ui, desk),
         Tool::Grab | Tool::Shoot | Tool::Spawn | Tool::Delete => stock(ui, desk),
     }
 }
@@ -49,6 +54,32 @@ fn blade(ui: &mut Ui, desk: &mut Desk) {
     theme::row(ui, &if *kerf > 0.0 { format!("Kerf {}", units::length(*kerf)) } else { "Knife".to_owned() }, |ui| {
         let slider = Slider::new(kerf, 0.0..=WIDEST_KERF * desk.session.extent.body_size);
         ui.add(slider.show_value(false)).on_hover_text("The width that the blade removes");
+    });
+}
+
+fn bench(ui: &mut Ui, desk: &mut Desk) {
+    let saw = &mut desk.stock.saw;
+    theme::row(ui, "Blade", |ui| {
+        let menu = ComboBox::from_id_salt("blade").selected_text(units::words(saw.kind.name())).width(MENU_WIDTH);
+        menu.show_ui(ui, |ui| {
+            for kind in ToolKind::ALL.into_iter().filter(|kind| kind.blade().is_some()) {
+                ui.selectable_value(&mut saw.kind, kind, units::words(kind.name()));
+            }
+        });
+    });
+    theme::row(ui, &format!("Turn {:.0}°", saw.degrees), |ui| {
+        let slider = Slider::new(&mut saw.degrees, -90.0..=90.0).step_by(7.5);
+        ui.add(slider.show_value(false)).on_hover_text("From square across the grain");
+    });
+    ui.horizontal(|ui| {
+        for (label, hint, command) in [
+            ("Fresh stock", "Put back, as new, whatever has been cut or broken", Command::FreshStock),
+            ("Clear offcuts", "Sweep away the loose pieces", Command::ClearOffcuts),
+        ] {
+            if ui.button(label).on_hover_text(hint).clicked() {
+                desk.session.command(vec![command], Default::default());
+            }
+        }
     });
 }
 

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use kerf_sim::Command;
+use kerf_sim::{Command, HandAction};
 
 /// Commands in order, each with the earliest time to apply it.
 #[derive(Default)]
@@ -16,7 +16,7 @@ impl Queue {
     /// Adds commands, the first due `now` and the rest spread `over` what follows. The time is shared among
     /// those that need it: pulls, to take effect, and new bodies, to get out of the next one's way.
     pub fn add(&mut self, commands: Vec<Command>, now: Instant, over: Duration) {
-        let takes_time = |command: &Command| matches!(command, Command::Drag { .. } | Command::Spawn(_));
+        let takes_time = |command: &Command| is_pull(command) || matches!(command, Command::Spawn(_));
         let gap = over / commands.iter().filter(|command| takes_time(command)).count().max(1) as u32;
         let mut due = now;
         for command in commands {
@@ -29,10 +29,10 @@ impl Queue {
     pub fn take_due(&mut self, now: Instant) -> Vec<Command> {
         let mut taken = Vec::new();
         let mut pulled = false;
-        while let Some((_, command)) =
-            self.0.pop_front_if(|(due, command)| *due <= now && !(pulled && matches!(command, Command::Release)))
-        {
-            pulled |= matches!(command, Command::Drag { .. });
+        while let Some((_, command)) = self.0.pop_front_if(|(due, command)| {
+            *due <= now && !(pulled && matches!(command, Command::Release | Command::Hand(_, HandAction::PutBack)))
+        }) {
+            pulled |= is_pull(&command);
             taken.push(command);
         }
         taken
@@ -42,6 +42,10 @@ impl Queue {
     pub fn take_all(&mut self) -> Vec<Command> {
         self.0.drain(..).map(|(_, command)| command).collect()
     }
+}
+
+fn is_pull(command: &Command) -> bool {
+    matches!(command, Command::Drag { .. } | Command::Hand(_, HandAction::Move(_)))
 }
 
 #[cfg(test)]

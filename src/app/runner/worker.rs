@@ -125,6 +125,10 @@ impl Worker {
                     | Command::Strike(_)
                     | Command::Explode(_)
                     | Command::Slice(_)
+                    | Command::Clamp { .. }
+                    | Command::Unclamp { .. }
+                    | Command::ClearOffcuts
+                    | Command::FreshStock
             )
         };
         if self.paused && commands.iter().any(changes_bodies) {

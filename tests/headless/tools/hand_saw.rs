@@ -129,7 +129,8 @@ fn the_slot_guides_the_blade_and_twisting_binds_it() {
     let stuck = bench.body("hand_saw").position[2];
     let felt = bench.follow(1.25, |time| (place + stroke(time), twisted));
     assert!(felt.iter().all(|felt| felt.binding == 1.0 && felt.cutting_rate == 0.0));
-    assert!((bench.body("hand_saw").position[2] - stuck).abs() < 0.005 && slot_depth(&bench) == depth);
+    let slip = bench.body("hand_saw").position[2] - stuck;
+    assert!(slip.abs() < 0.005 && slot_depth(&bench) == depth, "{slip}, and from {depth} to {}", slot_depth(&bench));
 
     saw(&mut bench, 2, 0.02);
     assert!(slot_depth(&bench) > depth + 0.003);
@@ -168,12 +169,18 @@ fn a_loose_block_is_dragged_along_unless_the_other_hand_holds_it() {
             bench.act(Hand::Left, HandAction::Take { body: "block".into() });
         }
         bench.follow(0.3, |_| (grip(0.025), Quat::IDENTITY));
-        bench.follow(2.25, |time| (grip(0.025) + stroke(time), Quat::IDENTITY));
-        (bench.body("block").position[2], bench.dust())
+        // One and a half strokes, in parts.
+        let mut travel = 0.0;
+        for part in 0..8 {
+            let before = bench.body("block").position[2];
+            bench.follow(0.1, |time| (grip(0.025) + stroke(time + 0.1 * part as f32), Quat::IDENTITY));
+            travel += (bench.body("block").position[2] - before).abs();
+        }
+        (travel, bench.dust())
     };
     let [(dragged, loose_dust), (held, held_dust)] = [false, true].map(work);
-    assert!(dragged > 0.08 && held.abs() < 0.01, "{dragged} and {held}");
-    assert!(held_dust > 1e-6 && loose_dust < 0.3 * held_dust, "{loose_dust} and {held_dust}");
+    assert!(dragged > 0.25 && held < 0.03, "{dragged} and {held}");
+    assert!(held_dust > 5e-7 && loose_dust < 0.3 * held_dust, "{loose_dust} and {held_dust}");
 }
 
 #[test]

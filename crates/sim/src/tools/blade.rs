@@ -64,17 +64,22 @@ impl HeldBlade {
 }
 
 impl State {
-    /// Sets each guide for the coming solve, and gives the pose to pull towards if there is one.
+    /// Sets each guide for the coming solve, and gives the pose to pull a guided blade towards.
     pub(super) fn guide_blade(&mut self, hand: &Hand) -> Option<Pose> {
         let (blade, binding) = (hand.blade.as_ref()?, hand.feel.binding);
         let friction = if blade.tool.kind == ToolKind::HandSaw { TOOTH_FRICTION } else { SMOOTH_FRICTION };
+        let drag = (binding * BINDING_DRAG + friction * hand.feel.pressure) / blade.bites.len() as f32;
         for bite in &blade.bites {
             let contact = bite.slot.frame.inverse_transform_point(bite.slot.contact);
-            let guide = Guide { stops: bite.stops(&bite.last), contact, friction, drag: binding * BINDING_DRAG };
+            let guide = Guide { stops: bite.stops(&bite.last), contact, friction, drag };
             self.rigid.adjust_joint(bite.guide?, JointKind::Guide(guide), None);
         }
         let (plane, target) = (self.plane_of(&blade.bites.first()?.slot)?, hand.target()?);
-        Some(onto(&plane, &target).interpolate(target, binding))
+        let guided = onto(&plane, &target).interpolate(target, binding);
+        let stance = Stance { pose: self.rigid.body(blade.body)?.pose, hand: guided, own_speed: 0.0 };
+        let contacts = blade.bites.iter().filter_map(|bite| bite.contact(&bite.last));
+        let gap = contacts.map(|contact| stance.gap(&blade.outline, contact.x as f32)).fold(0.0, f32::max);
+        Some(guided * Pose::from_position(Vec3::Y * (gap - LEAN * pressure_of(gap) / MOST_PRESSURE)))
     }
 
     pub(super) fn work_blade(&mut self, hand: &mut Hand) {
@@ -139,7 +144,7 @@ impl State {
             let gap = guided.gap(&blade.outline, contact.x as f32);
             let (pressure, speed) = (pressure_of(gap), (moved / dt) as f32 + stance.own_speed);
             (feel.is_touching, feel.pressure) = (true, feel.pressure.max(pressure));
-            if pressure >= LEAST_PRESSURE && speed >= LEAST_STROKE {
+            if pressure >= LEAST_PRESSURE && speed >= LEAST_STROKE && binding < 1.0 {
                 let power = f64::from(pressure * speed * (1.0 - binding)) / sharing as f64;
                 let rate = power / (CUTTING_WORK * f64::from(self.info(body)?.material.hardness));
                 let width = f64::from(blade.tool.kerf.max(LEAST_WORKING_KERF));

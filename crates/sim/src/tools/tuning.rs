@@ -17,12 +17,16 @@ pub const JUMP: f32 = 0.01;
 pub const PRESSURE_PER_GAP: f32 = 1500.0;
 pub const MOST_PRESSURE: f32 = 40.0;
 
+/// How far the hold is stretched at the most pressure, which for a hand saw gives about that force. However hard a hand
+/// leans, it then has the strength left to stroke.
+pub const LEAN: f32 = 0.013;
+
 /// In m/s: how fast a hand that bears down by itself sinks.
 pub const SINKING_SPEED: f32 = 0.4;
 
 /// In J/m³: the pressure times the stroke that removes a cubic metre at hardness 1. A 2 mm saw that is pressed with
-/// 30 N then parts a 10 × 5 cm plank in 18 strokes of 30 cm.
-pub const CUTTING_WORK: f64 = 16e6;
+/// 30 N then parts a 10 × 5 cm plank in 16 strokes of 30 cm.
+pub const CUTTING_WORK: f64 = 14e6;
 
 /// A knife is as hard to push as a saw with this kerf.
 pub const LEAST_WORKING_KERF: f32 = 0.0003;
@@ -31,9 +35,10 @@ pub const LEAST_WORKING_KERF: f32 = 0.0003;
 pub const POWERED_SPEED: f32 = 25.0;
 pub const KNIFE_SPEED: f32 = 0.5;
 
-/// A hand saw's teeth drag with this share of the pressure. It is more than a bench grips a block with.
-pub const TOOTH_FRICTION: f32 = 1.0;
-pub const SMOOTH_FRICTION: f32 = 0.15;
+/// A blade drags with this share of the pressure, and again of the force that it really bears, which is less towards
+/// its tip. For a hand saw that is more than a bench grips a block with.
+pub const TOOTH_FRICTION: f32 = 0.65;
+pub const SMOOTH_FRICTION: f32 = 0.1;
 
 /// In N and m/s: the least pressure and stroke at which teeth bite, and stop skating.
 pub const LEAST_PRESSURE: f32 = 2.0;
