@@ -6,7 +6,7 @@ use kerf_geometry::{Aabb, Convex, HalfSpace, Hull, Lump, Part, Pose, Solid, Tria
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::facets::{Cut, Facet, Sorted};
+use crate::facets::{Cut, Facet, Origin, Sorted};
 use crate::stock::Stock;
 use crate::tolerance::{HULL_SLACK, HULL_VERTICES};
 
@@ -17,7 +17,9 @@ pub struct Chunk {
     /// In the stock's frame.
     pub positions: Vec<DVec3>,
     /// Their vertices index `positions`.
-    facets: Vec<Facet>,
+    triangles: Vec<[u32; 3]>,
+    /// Of each triangle. Empty in a chunk that was made of a finished mesh.
+    origins: Vec<Origin>,
     pub volume: f64,
     pub girth: f64,
     pub bounds: Aabb,
@@ -42,17 +44,20 @@ impl Chunk {
 
     fn new(lump: &Lump, (positions, facets): (Vec<DVec3>, Vec<Facet>)) -> Self {
         let bounds = Aabb { min: lump.min.as_vec3(), max: lump.max.as_vec3() };
-        let mut chunk = Self {
-            positions,
-            facets,
-            volume: lump.volume,
-            girth: 0.0,
-            bounds,
-            origin: bounds.center(),
-            parts: Vec::new(),
-        };
-        chunk.girth = girth(chunk.volume, chunk.triangles());
-        chunk
+        let (triangles, origins) = facets.iter().map(|facet| (facet.vertices, facet.origin)).unzip();
+        Self { origins, ..Self::bare(positions, triangles, lump.volume, bounds) }
+    }
+
+    /// A closed mesh that is known to be one piece of this volume.
+    pub fn of_mesh(mesh: TriangleMesh, volume: f64) -> Self {
+        let (positions, bounds) = (mesh.positions.iter().map(|position| position.as_dvec3()).collect(), mesh.bounds());
+        Self::bare(positions, mesh.triangles, volume, bounds)
+    }
+
+    fn bare(positions: Vec<DVec3>, triangles: Vec<[u32; 3]>, volume: f64, bounds: Aabb) -> Self {
+        let surface = triangles.iter().map(|&corners| each_corner(corners, |vertex| positions[vertex as usize]));
+        let (girth, origin) = (girth(volume, surface), bounds.center());
+        Self { positions, triangles, origins: Vec::new(), volume, girth, bounds, origin, parts: Vec::new() }
     }
 
     pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
@@ -61,8 +66,8 @@ impl Chunk {
 
     /// About `count` of them, evenly through the list.
     pub fn spread_triangles(&self, count: usize) -> impl Iterator<Item = [DVec3; 3]> {
-        let facets = self.facets.iter().step_by(self.facets.len().div_ceil(count).max(1));
-        facets.map(|facet| each_corner(facet.vertices, |vertex| self.positions[vertex as usize]))
+        let triangles = self.triangles.iter().step_by(self.triangles.len().div_ceil(count).max(1));
+        triangles.map(|&corners| each_corner(corners, |vertex| self.positions[vertex as usize]))
     }
 
     pub fn move_origin(&mut self, origin: Vec3) {
@@ -98,19 +103,24 @@ impl Chunk {
         other.move_origin(self.origin);
         self.parts.extend(other.parts);
         self.positions.extend(other.positions);
-        let moved = |facet: &Facet| Facet { vertices: facet.vertices.map(|vertex| first + vertex), ..*facet };
-        self.facets.extend(other.facets.iter().map(moved));
+        self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|vertex| first + vertex)));
+        self.origins.extend(other.origins);
         self.girth = self.girth.max(other.girth);
         self.volume += other.volume;
     }
 
     /// The solid about its own origin. Cut faces, old and new, go last.
     pub fn into_solid(self, stock: &Stock, cut: &Cut) -> Solid {
-        let sorted =
-            Sorted::new(self.facets.iter().copied(), &cut.parts, &stock.solid.appearance, stock.triangles().len());
-        let (triangles, appearance) = Sorted::joined(&[&sorted]);
+        let facets = self.triangles.iter().zip(&self.origins).map(|(&vertices, &origin)| Facet { vertices, origin });
+        let sorted = Sorted::new(facets, &cut.parts, &stock.solid.appearance, stock.triangles().len());
+        let (triangles, appearance) = Sorted::joined(&[(&sorted, 0)]);
         let surface = TriangleMesh { positions: self.about_origin(&self.positions), triangles };
         Solid { parts: self.parts, ..Solid::from_closed(surface, appearance, Vec::new()) }
+    }
+
+    /// The mesh about its own origin, with its triangles in their order, and the parts.
+    pub fn into_mesh(self) -> (TriangleMesh, Vec<Part>) {
+        (TriangleMesh { positions: self.about_origin(&self.positions), triangles: self.triangles }, self.parts)
     }
 }
 

@@ -1,6 +1,7 @@
 //! A cut mesh, as both cutters leave it, and the steps that they share in closing it.
 
 use glam::{DVec2, DVec3};
+use kerf_geometry::triangle::each_corner;
 use kerf_geometry::{Appearance, Source, triangulate};
 
 /// A triangle of the cut mesh.
@@ -73,17 +74,24 @@ impl Sorted {
         Self { outer, inside, looks: looks.remapped(&sources) }
     }
 
-    /// The triangles and looks of several as one mesh, with the cut faces last.
-    pub fn joined(all: &[&Self]) -> (Vec<[u32; 3]>, Appearance) {
-        let lists: Vec<&[[u32; 3]]> =
-            all.iter().map(|own| &*own.outer).chain(all.iter().map(|own| &*own.inside)).collect();
-        let looks = Appearance {
-            corners: all.iter().map(|own| &*own.looks.corners).collect::<Vec<_>>().concat(),
-            finish_of_triangle: all.iter().map(|own| &*own.looks.finish_of_triangle).collect::<Vec<_>>().concat(),
-            finishes: all.first().map(|own| own.looks.finishes.clone()).unwrap_or_default(),
-            inside: all.iter().map(|own| own.inside.len()).sum(),
+    /// The triangles and looks of several as one mesh, with the cut faces last. Each comes with its first vertex there.
+    pub fn joined(all: &[(&Self, u32)]) -> (Vec<[u32; 3]>, Appearance) {
+        let lists = || {
+            let outer = all.iter().map(|&(own, first)| (&own.outer, first));
+            outer.chain(all.iter().map(|&(own, first)| (&own.inside, first)))
         };
-        (lists.concat(), looks)
+        let mut triangles = Vec::with_capacity(lists().map(|(list, _)| list.len()).sum());
+        for (list, first) in lists() {
+            triangles.extend(list.iter().map(|&corners| each_corner(corners, |vertex| first + vertex)));
+        }
+        let looks = || all.iter().map(|(own, _)| &own.looks);
+        let appearance = Appearance {
+            corners: looks().map(|own| &*own.corners).collect::<Vec<_>>().concat(),
+            finish_of_triangle: looks().map(|own| &*own.finish_of_triangle).collect::<Vec<_>>().concat(),
+            finishes: looks().next().map(|own| own.finishes.clone()).unwrap_or_default(),
+            inside: all.iter().map(|(own, _)| own.inside.len()).sum(),
+        };
+        (triangles, appearance)
     }
 }
 

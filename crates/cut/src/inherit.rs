@@ -1,8 +1,11 @@
 //! Hands what is left of a solid's hulls to the chunks that are left of its mesh.
 
+use std::borrow::Cow;
+
 use glam::DVec3;
 use kerf_geometry::triangle::girth;
 use kerf_geometry::{Aabb, DisjointSets, HalfSpace, Part, Polyhedron};
+use rayon::prelude::*;
 
 use crate::chunk::{Chunk, shifted};
 use crate::stock::{Region, polyhedron_of};
@@ -12,40 +15,40 @@ use crate::tolerance::{LEAST_PART_GIRTH, TOUCHING};
 const SPOT_CHECKS: usize = 512;
 
 /// What is left of one of the parent's parts, in the parent's frame.
-pub struct Share {
-    pub region: Region,
+pub struct Share<'a> {
+    pub region: Cow<'a, Region>,
     /// What it collides as, if that is known already.
     pub part: Option<Part>,
 }
 
 /// A share that several chunks have material in is cut down to the box of each. A chunk that gets none has its own hull.
 pub fn deal_out(shares: &[Share], chunks: &mut [Chunk]) {
-    for Share { region, part } in shares {
-        let mut owners: Vec<usize> =
-            (0..chunks.len()).filter(|&at| chunks[at].bounds.overlaps(&region.bounds)).collect();
-        if chunks.len() > 1 {
-            let sides = region.shape.sides();
-            let is_plainly_in = |&at: &usize| pokes_into(&chunks[at], SPOT_CHECKS, region, &sides);
-            match owners.iter().copied().filter(is_plainly_in).collect::<Vec<_>>() {
-                plain if plain.is_empty() => owners.retain(|&at| has_material(region, &chunks[at])),
-                plain => owners = plain,
-            }
-        }
-        for &owner in &owners {
-            let chunk = &mut chunks[owner];
-            let own = match part {
-                Some(part) if owners.len() == 1 => Some(shifted(part, -chunk.origin)),
-                _ => {
-                    let own = region.shape.within(&sides_of_box(&chunk.bounds)).filter(|own| is_stout(own, chunk));
-                    own.and_then(|own| chunk.hull_of(&own.corners)).map(Part::from)
-                }
-            };
-            chunk.parts.extend(own);
-        }
-    }
+    let dealt: Vec<Vec<(usize, Part)>> = shares.par_iter().map(|share| parts_of(share, chunks)).collect();
+    dealt.into_iter().flatten().for_each(|(owner, part)| chunks[owner].parts.push(part));
     for chunk in chunks.iter_mut().filter(|chunk| chunk.parts.is_empty()) {
         chunk.parts.extend(chunk.hull_of(&chunk.positions).map(Part::from));
     }
+}
+
+/// Each chunk that has material in a share, with what it gets of it.
+fn parts_of(Share { region, part }: &Share, chunks: &[Chunk]) -> Vec<(usize, Part)> {
+    let mut owners: Vec<usize> = (0..chunks.len()).filter(|&at| chunks[at].bounds.overlaps(&region.bounds)).collect();
+    if chunks.len() > 1 {
+        let sides = region.shape.sides();
+        let is_plainly_in = |&at: &usize| pokes_into(&chunks[at], SPOT_CHECKS, region, &sides);
+        match owners.iter().copied().filter(is_plainly_in).collect::<Vec<_>>() {
+            plain if plain.is_empty() => owners.retain(|&at| has_material(region, &chunks[at])),
+            plain => owners = plain,
+        }
+    }
+    let own = |chunk: &Chunk| match part {
+        Some(part) if owners.len() == 1 => Some(shifted(part, -chunk.origin)),
+        _ => {
+            let own = region.shape.within(&sides_of_box(&chunk.bounds)).filter(|own| is_stout(own, chunk));
+            own.and_then(|own| chunk.hull_of(&own.corners)).map(Part::from)
+        }
+    };
+    owners.iter().filter_map(|&owner| Some((owner, own(&chunks[owner])?))).collect()
 }
 
 pub fn sides_of_box(bounds: &Aabb) -> Vec<HalfSpace> {

@@ -14,5 +14,5 @@ mod tolerance;
 mod voronoi;
 
 pub use fracture::{Blow, Cells, Dust, Fragments, Pattern, Piece, fracture};
-pub use saw::{Edge, Sweep, Workpiece, saw};
+pub use saw::{Edge, HullRole, OpenCut, PatchTriangle, PatchedSurface, Split, Sweep, Workpiece, saw};
 pub use section::{Cutting, Outline, Section};

@@ -31,11 +31,20 @@ impl From<Polyhedron> for Region {
 
 impl Stock {
     pub fn new(solid: &Arc<Solid>) -> Self {
-        let triangles = &solid.surface.triangles;
-        let mut positions: Vec<DVec3> = solid.surface.positions.iter().map(|position| position.as_dvec3()).collect();
-        if solid.parts.iter().any(|part| !matches!(part.convex, Convex::Hull(_))) {
+        let mut positions = exact_positions(solid);
+        if has_round_meshes(solid) {
             swell_round_parts(&solid.parts, &mut positions);
         }
+        Self::with_positions(solid, positions)
+    }
+
+    /// For a solid that is [`swollen`] already.
+    pub fn as_it_is(solid: &Arc<Solid>) -> Self {
+        Self::with_positions(solid, exact_positions(solid))
+    }
+
+    fn with_positions(solid: &Arc<Solid>, positions: Vec<DVec3>) -> Self {
+        let triangles = &solid.surface.triangles;
         let bounds = solid.surface.bounds();
         let sheet = || Lump {
             triangles: (0..triangles.len() as u32).collect(),
@@ -57,6 +66,26 @@ impl Stock {
     pub fn farthest_from(&self, point: DVec3) -> f64 {
         self.positions.iter().map(|position| position.distance_squared(point)).fold(0.0, f64::max).sqrt()
     }
+}
+
+/// The solid with a mesh that holds all of its volume. That is the very same one unless it has round parts.
+pub fn swollen(solid: &Arc<Solid>) -> Arc<Solid> {
+    if !has_round_meshes(solid) {
+        return solid.clone();
+    }
+    let (mut swollen, mut positions) = (Solid::clone(solid), exact_positions(solid));
+    swell_round_parts(&solid.parts, &mut positions);
+    swollen.surface.positions = positions.iter().map(|position| position.as_vec3()).collect();
+    Arc::new(swollen)
+}
+
+/// A compound that has been cut may keep a round part, but its mesh was grown then and is in another order now.
+fn has_round_meshes(solid: &Solid) -> bool {
+    solid.appearance.inside == 0 && solid.parts.iter().any(|part| !matches!(part.convex, Convex::Hull(_)))
+}
+
+fn exact_positions(solid: &Solid) -> Vec<DVec3> {
+    solid.surface.positions.iter().map(|position| position.as_dvec3()).collect()
 }
 
 pub fn polyhedron_of(part: &Part) -> Polyhedron {

@@ -73,6 +73,9 @@ pub const CLEARANCE_TRIES: usize = 6;
 pub const PLANE_PER_SIZE: f64 = 2e-5;
 pub const PLANE_PER_KERF: f64 = 0.02;
 
+/// Of a solid's diagonal: how far round its section the area that a blade has swept is kept.
+pub const SWEPT_BORDER: f64 = 0.01;
+
 /// Blades whose cuts in one solid can go on side by side.
 pub const REMEMBERED_EDGES: usize = 8;
 

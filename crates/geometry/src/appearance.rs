@@ -27,7 +27,7 @@ impl Default for Corner {
 
 impl Corner {
     /// The corner at barycentric `weights` in a triangle. A weight of one gives that corner exactly.
-    fn between(corners: &[Self; 3], weights: Vec3) -> Self {
+    pub fn between(corners: &[Self; 3], weights: Vec3) -> Self {
         if let Some(whole) = Vec3::AXES.iter().position(|&axis| axis == weights) {
             return corners[whole];
         }

@@ -10,11 +10,6 @@ impl DisjointSets {
         Self((0..count as u32).collect())
     }
 
-    /// Adds `count` more indices, each in a set by itself.
-    pub fn grow(&mut self, count: usize) {
-        self.0.extend(self.0.len() as u32..(self.0.len() + count) as u32);
-    }
-
     /// The lowest member of the set.
     #[inline]
     pub fn find(&mut self, mut member: usize) -> usize {
@@ -25,11 +20,24 @@ impl DisjointSets {
         member
     }
 
-    /// Makes one set of the two that these are in.
+    /// Makes one set of the two that these are in. This is Rem's algorithm: it climbs from both at once, hangs the
+    /// higher under the lower as it goes, and stops where the two paths meet.
     #[inline]
-    pub fn join(&mut self, first: usize, second: usize) {
-        let (first, second) = (self.find(first), self.find(second));
-        self.0[first.max(second)] = first.min(second) as u32;
+    pub fn join(&mut self, mut first: usize, mut second: usize) {
+        while self.0[first] != self.0[second] {
+            if self.0[first] < self.0[second] {
+                (first, second) = (second, first);
+            }
+            let lower = self.0[second];
+            first = std::mem::replace(&mut self.0[first], lower) as usize;
+        }
+    }
+
+    /// Makes one set of those that a triangle's corners are in.
+    #[inline]
+    pub fn join_corners(&mut self, [a, b, c]: [u32; 3]) {
+        self.join(a as usize, b as usize);
+        self.join(a as usize, c as usize);
     }
 
     /// Each member's set, numbered from zero in order of appearance, and the number of sets.

@@ -49,10 +49,7 @@ pub fn lumps(positions: &[DVec3], triangles: &[[u32; 3]]) -> Vec<Lump> {
 
 fn shells(positions: &[DVec3], triangles: &[[u32; 3]]) -> Vec<Lump> {
     let mut sets = DisjointSets::new(positions.len());
-    for &[a, b, c] in triangles {
-        sets.join(a as usize, b as usize);
-        sets.join(a as usize, c as usize);
-    }
+    triangles.iter().for_each(|&corners| sets.join_corners(corners));
     let (mut shells, mut shell_of_root) = (Vec::new(), vec![u32::MAX; positions.len()]);
     for (index, triangle) in (0..).zip(triangles) {
         let root = sets.find(triangle[0] as usize);

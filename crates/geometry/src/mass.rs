@@ -5,7 +5,7 @@
 //! put in the middle of the shape, so that nothing cancels for a shape far from the origin. A flat triangle of area A
 //! has ∫x = A s / 3 and ∫xxᵀ = A (aaᵀ + bbᵀ + ccᵀ + ssᵀ) / 12.
 
-use glam::{DMat3, DQuat, DVec3, Mat3, Quat, Vec3};
+use glam::{DMat3, DQuat, DVec3, Mat3, Quat, Vec3, Vec3Swizzles};
 
 use crate::Pose;
 use crate::tolerances::DIAGONAL_INERTIA;
@@ -29,24 +29,34 @@ pub struct Moments {
     pub volume: f64,
     apex: DVec3,
     first: DVec3,
-    second: DMat3,
+    /// The second moment is symmetric: these are its xx, yy and zz, and its xy, yz and zx.
+    squares: DVec3,
+    products: DVec3,
 }
 
 impl Moments {
     /// `apex` is any point near the surface.
     pub fn about(apex: DVec3) -> Self {
-        Self { volume: 0.0, apex, first: DVec3::ZERO, second: DMat3::ZERO }
+        Self { volume: 0.0, apex, first: DVec3::ZERO, squares: DVec3::ZERO, products: DVec3::ZERO }
     }
 
-    /// Returns the triangle's share of the volume.
+    /// Adds a triangle.
     #[inline]
-    pub fn add(&mut self, corners: [DVec3; 3]) -> f64 {
+    pub fn add(&mut self, corners: [DVec3; 3]) {
         let [a, b, c] = each_corner(corners, |corner| corner - self.apex);
         let (share, sum) = (a.dot(b.cross(c)) / 6.0, a + b + c);
         self.volume += share;
         self.first += sum * (share / 4.0);
-        self.second += (outer(a) + outer(b) + outer(c) + outer(sum)) * (share / 20.0);
-        share
+        self.squares += (a * a + b * b + c * c + sum * sum) * (share / 20.0);
+        self.products += (a * a.yzx() + b * b.yzx() + c * c.yzx() + sum * sum.yzx()) * (share / 20.0);
+    }
+
+    /// Adds all the triangles of another that has the same apex.
+    pub fn include(&mut self, other: &Self) {
+        self.volume += other.volume;
+        self.first += other.first;
+        self.squares += other.squares;
+        self.products += other.products;
     }
 
     /// Whichever way the surface is wound.
@@ -55,7 +65,9 @@ impl Moments {
             return MassProperties::massless(self.apex.as_vec3());
         }
         let center = self.first / self.volume;
-        let spread = (self.second - outer(center) * self.volume) * self.volume.signum();
+        let ([xx, yy, zz], [xy, yz, zx]) = (self.squares.to_array(), self.products.to_array());
+        let second = DMat3::from_cols_array(&[xx, xy, zx, xy, yy, yz, zx, yz, zz]);
+        let spread = (second - outer(center) * self.volume) * self.volume.signum();
         MassProperties {
             volume: self.volume.abs() as f32,
             center: (center + self.apex).as_vec3(),
@@ -73,7 +85,7 @@ impl MassProperties {
     /// For the inside of a closed surface, whichever way it is wound. `apex` is any point near it.
     pub(crate) fn enclosed_by(triangles: impl Iterator<Item = [Vec3; 3]>, apex: Vec3) -> Self {
         let mut moments = Moments::about(apex.as_dvec3());
-        triangles.for_each(|corners| _ = moments.add(each_corner(corners, |corner| corner.as_dvec3())));
+        triangles.for_each(|corners| moments.add(each_corner(corners, |corner| corner.as_dvec3())));
         moments.mass_properties()
     }
 

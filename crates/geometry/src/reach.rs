@@ -32,7 +32,15 @@ impl Solid {
         let (min, max) = (region.min.max(near.min).as_dvec3(), region.max.min(near.max).as_dvec3());
         let (center, half) = (min.midpoint(max), 0.5 * (max - min));
         let (rotation, shift) = (pose.rotation.as_dquat(), pose.position.as_dvec3() - center);
-        self.surface.exact_triangles().any(|corners| meets_box(corners.map(|corner| rotation * corner + shift), half))
+        let is_within = |&corner: &u32| {
+            (rotation * self.surface.positions[corner as usize].as_dvec3() + shift).abs().cmple(half).all()
+        };
+        // A corner nearly always settles it, and is far quicker to try than a triangle.
+        self.surface.triangles.iter().any(|[corner, ..]| is_within(corner))
+            || self
+                .surface
+                .exact_triangles()
+                .any(|corners| meets_box(corners.map(|corner| rotation * corner + shift), half))
             || self.holds(rotation.inverse() * -shift)
     }
 }

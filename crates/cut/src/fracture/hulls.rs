@@ -3,6 +3,8 @@
 //! A shard that is nearly convex gets a hull of its own. Any other piece inherits the parent's hulls, clipped to its
 //! cells. Either way it stays within its cells, so the pieces of different cells never start out overlapping.
 
+use std::borrow::Cow;
+
 use glam::DVec3;
 use kerf_geometry::{Aabb, HalfSpace, Part};
 
@@ -51,7 +53,7 @@ fn shard_parts(stock: &Stock, cell: &[HalfSpace], chunk: &Chunk, is_alone: bool)
 }
 
 /// A part that no shard came out of stays as it is, so hulls multiply only round each blow.
-fn shares_left_whole(stock: &Stock, cells: &Cells, bounds: &[Vec<Aabb>]) -> Vec<Share> {
+fn shares_left_whole<'a>(stock: &'a Stock, cells: &Cells, bounds: &[Vec<Aabb>]) -> Vec<Share<'a>> {
     let sides: Vec<Vec<HalfSpace>> = (0..cells.count()).map(|cell| cells.sides(cell)).collect();
     let (loose, whole) = sides.split_at(cells.loose);
     let mut shares = Vec::new();
@@ -61,9 +63,9 @@ fn shares_left_whole(stock: &Stock, cells: &Cells, bounds: &[Vec<Aabb>]) -> Vec<
         });
         if is_struck {
             let left = whole.iter().filter_map(|sides| region.shape.within(sides));
-            shares.extend(left.map(|shape| Share { region: shape.into(), part: None }));
+            shares.extend(left.map(|shape| Share { region: Cow::Owned(shape.into()), part: None }));
         } else {
-            shares.push(Share { region: region.clone(), part: Some(part.clone()) });
+            shares.push(Share { region: Cow::Borrowed(region), part: Some(part.clone()) });
         }
     }
     shares

@@ -1,6 +1,7 @@
 //! The concave decomposition of a slot: each hull that it enters becomes a left hull, a right hull, and bridges across
 //! what the blade has not reached. The left and right ones are made once.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use glam::{DVec2, DVec3};
@@ -9,13 +10,16 @@ use kerf_geometry::{HalfSpace, Hull, Part, Polyhedron};
 use rayon::prelude::*;
 
 use super::bite::Frame;
+use super::open_cut::HullRole;
 use super::prism::Prism;
 use crate::inherit::Share;
-use crate::stock::{Region, Stock};
+use crate::stock::{Region, polyhedron_of};
 use crate::tolerance::{LEAST_SAWN_GIRTH, SAWN_HULL_SLACK, SAWN_HULL_VERTICES};
 
-/// The hulls that the slot's plane crosses, in the order of the stock's.
 pub struct SlotHulls {
+    /// One for each of the solid's parts.
+    regions: Vec<Region>,
+    /// Those that the slot's plane crosses, in the same order.
     crossed: Vec<Crossed>,
     frame: Frame,
     /// What is beyond each side of the slot.
@@ -30,56 +34,71 @@ struct Crossed {
     halves: OnceLock<Vec<Sawn>>,
 }
 
-#[derive(Clone)]
 struct Sawn {
+    role: HullRole,
     region: Region,
     part: Part,
 }
 
+impl Crossed {
+    fn slack(&self) -> f64 {
+        SAWN_HULL_SLACK * self.girth
+    }
+
+    /// A piece of it, unless that is too thin to keep.
+    fn finished(&self, shape: Polyhedron, role: HullRole) -> Option<Sawn> {
+        let own_girth = girth(shape.volume(), shape.triangles());
+        (own_girth >= LEAST_SAWN_GIRTH * self.girth).then_some(())?;
+        let points: Vec<_> = shape.corners.iter().map(|corner| corner.as_vec3()).collect();
+        let hull = Hull::inscribed(&points, SAWN_HULL_VERTICES, self.slack().min(0.1 * own_girth) as f32).ok()?;
+        Some(Sawn { role, region: shape.into(), part: hull.into() })
+    }
+}
+
 impl SlotHulls {
-    pub fn new(stock: &Stock, frame: Frame, half_width: f64) -> Self {
+    pub fn new(parts: &[Part], frame: Frame, half_width: f64) -> Self {
         let beyond =
             [1.0, -1.0].map(|way| HalfSpace::through(frame.origin, frame.axes.z_axis * way).shrunk(half_width));
         let between = beyond.map(HalfSpace::opposite);
-        let crossed = stock.hulls.par_iter().enumerate().filter_map(|(index, Region { shape, .. })| {
+        let regions: Vec<Region> = parts.iter().map(|part| polyhedron_of(part).into()).collect();
+        let crossed = regions.par_iter().enumerate().filter_map(|(index, Region { shape, .. })| {
             let slice = shape.within(&between)?;
             Some(Crossed { index, slice, girth: girth(shape.volume(), shape.triangles()), halves: OnceLock::new() })
         });
-        Self { crossed: crossed.collect(), frame, beyond }
+        Self { crossed: crossed.collect(), regions, frame, beyond }
     }
 
-    /// Every hull of the stock, less the prism.
-    pub fn shares(&self, stock: &Stock, prism: &Prism) -> Vec<Share> {
+    /// The corners of what is between the slot's sides, in its plane.
+    pub fn footprint(&self) -> impl Iterator<Item = DVec2> {
+        self.crossed.iter().flat_map(|hull| &hull.slice.corners).map(|&corner| self.frame.flatten(corner).truncate())
+    }
+
+    /// Every one of the solid's `parts`, less the prism. Those that the prism has made have a role.
+    pub fn shares(&self, parts: &[Part], prism: &Prism) -> Vec<(Share<'_>, Option<HullRole>)> {
+        let walls: Vec<[DVec2; 2]> = (0..prism.corners.len()).map(|wall| prism.wall(wall)).collect();
         let (mut crossed, mut shares) = (self.crossed.iter().peekable(), Vec::new());
-        for (index, (region, part)) in stock.hulls.iter().zip(&stock.solid.parts).enumerate() {
-            match crossed.next_if(|hull| hull.index == index).and_then(|hull| self.sawn(hull, &region.shape, prism)) {
-                Some(sawn) => {
-                    shares.extend(sawn.into_iter().map(|Sawn { region, part }| Share { region, part: Some(part) }))
-                }
-                None => shares.push(Share { region: region.clone(), part: Some(part.clone()) }),
-            }
+        let share = |region, part| Share { region, part: Some(part) };
+        for (index, (region, part)) in self.regions.iter().zip(parts).enumerate() {
+            let hull = crossed.next_if(|hull| hull.index == index);
+            let Some((hull, bridges)) = hull.and_then(|hull| Some((hull, self.bridges(hull, &walls, prism)?))) else {
+                shares.push((share(Cow::Borrowed(region), part.clone()), None));
+                continue;
+            };
+            let half = |(side, role)| hull.finished(region.shape.within(&[side])?, role);
+            let sides = self.beyond.into_iter().zip([HullRole::Right, HullRole::Left]);
+            let halves = hull.halves.get_or_init(|| sides.filter_map(half).collect());
+            shares
+                .extend(halves.iter().map(|own| (share(Cow::Borrowed(&own.region), own.part.clone()), Some(own.role))));
+            shares.extend(bridges.into_iter().map(|own| (share(Cow::Owned(own.region), own.part), Some(own.role))));
         }
         shares
     }
 
-    /// `None` if the prism does not enter it.
-    fn sawn(&self, hull: &Crossed, whole: &Polyhedron, prism: &Prism) -> Option<Vec<Sawn>> {
-        let (mut bridges, slack) = (Vec::new(), SAWN_HULL_SLACK * hull.girth);
-        let walls: Vec<[DVec2; 2]> = (0..prism.corners.len()).map(|wall| prism.wall(wall)).collect();
-        if !self.divide(hull.slice.clone(), &walls, prism, slack, &mut bridges) {
-            return None;
-        }
-        let finished = |shape: Polyhedron| {
-            let points: Vec<_> = shape.corners.iter().map(|corner| corner.as_vec3()).collect();
-            let own_girth = girth(shape.volume(), shape.triangles());
-            (own_girth >= LEAST_SAWN_GIRTH * hull.girth).then_some(())?;
-            let part = Hull::inscribed(&points, SAWN_HULL_VERTICES, slack.min(0.1 * own_girth) as f32).ok()?.into();
-            Some(Sawn { region: shape.into(), part })
-        };
-        let halves = hull
-            .halves
-            .get_or_init(|| self.beyond.iter().filter_map(|&side| finished(whole.within(&[side])?)).collect());
-        Some(halves.iter().cloned().chain(bridges.into_iter().filter_map(finished)).collect())
+    /// `None` if the prism does not enter the hull.
+    fn bridges(&self, hull: &Crossed, walls: &[[DVec2; 2]], prism: &Prism) -> Option<Vec<Sawn>> {
+        let mut bridges = Vec::new();
+        let is_entered = self.divide(hull.slice.clone(), walls, prism, hull.slack(), &mut bridges);
+        is_entered.then(|| bridges.into_iter().filter_map(|shape| hull.finished(shape, HullRole::Bridge)).collect())
     }
 
     /// Splits a slice by each wall that runs through it, and keeps what the prism does not cover. Returns whether it

@@ -4,8 +4,11 @@
 //! out of the solid as it was when the blade bit, and never out of the last result, so errors and slivers do not pile up.
 //! A sweep that leaves the plane makes the result the new stock, and starts another slot.
 
+mod band;
 mod bite;
+mod fixed;
 mod hulls;
+mod open_cut;
 mod pieces;
 mod prism;
 mod region;
@@ -17,11 +20,12 @@ use glam::{DMat3, DVec2, DVec3, Vec3};
 use kerf_geometry::{Aabb, Random, Solid};
 
 use crate::fracture::Piece;
-use crate::tolerance::{ATTEMPTS, LEAST_CHANGE, PLANE_PER_KERF, PLANE_PER_SIZE, REMEMBERED_EDGES};
+use crate::tolerance::{ATTEMPTS, LEAST_CHANGE, PLANE_PER_KERF, PLANE_PER_SIZE, REMEMBERED_EDGES, SWEPT_BORDER};
 use bite::{Bite, Frame};
+pub use open_cut::{HullRole, OpenCut, PatchTriangle, PatchedSurface, Split};
+use pieces::Remains;
 use prism::Prism;
 use region::Swept;
-use subtract::subtract;
 
 /// A blade's cutting edge: its heel, and its tip.
 pub type Edge = [DVec3; 2];
@@ -67,6 +71,8 @@ pub struct Workpiece {
     marks: Vec<Mark>,
     random: Random,
     leads_with_tip: bool,
+    open_cut: Option<Arc<OpenCut>>,
+    front: Vec<[Vec3; 2]>,
     /// The triangles that the slot has cut or removed so far.
     pub touched: usize,
 }
@@ -91,7 +97,8 @@ impl Workpiece {
     pub fn new(solid: Arc<Solid>) -> Self {
         let amount = f64::from(solid.shell.as_ref().map_or(solid.mass.volume, |shell| shell.area));
         let (bounds, random) = (solid.surface.bounds(), Random::new(0));
-        Self { solid, bounds, amount, slot: None, marks: Vec::new(), random, leads_with_tip: false, touched: 0 }
+        let (slot, marks, open_cut, front) = Default::default();
+        Self { solid, bounds, amount, slot, marks, random, leads_with_tip: false, open_cut, front, touched: 0 }
     }
 
     /// Itself as the only piece, to start [`saw`] from.
@@ -102,6 +109,17 @@ impl Workpiece {
     /// As it is now. It keeps its frame for as long as it is one piece.
     pub fn solid(&self) -> &Arc<Solid> {
         &self.solid
+    }
+
+    /// The slot that last changed the solid, unless it has come apart since.
+    pub fn open_cut(&self) -> Option<&Arc<OpenCut>> {
+        self.open_cut.as_ref()
+    }
+
+    /// The stretches of an edge, each from heel to tip, that were in the material when a sweep last
+    /// removed any. They are handed over once.
+    pub fn take_front(&mut self) -> Vec<[Vec3; 2]> {
+        std::mem::take(&mut self.front)
     }
 
     /// Removes what a sweep passes through. One that twists is taken as two flat triangles.
@@ -152,7 +170,7 @@ impl Workpiece {
         }
         let reached = end.map(|point| frame.raise(point.extend(0.0)));
         self.leave_mark(Mark { given: sweep.to, reached, normal: Some(frame.axes.z_axis) });
-        self.take_out(slot)
+        self.take_out(slot, [start, end])
     }
 
     /// How far a blade may stray from a plane and still be in it.
@@ -199,52 +217,43 @@ impl Workpiece {
         let (center, along) = (self.bounds.center().as_dvec3(), (tip - heel).normalize());
         let origin = center - normal * normal.dot(center - heel);
         let frame = Frame { origin, axes: DMat3::from_cols(along, normal.cross(along), normal) };
-        let bite = Arc::new(Bite::new(&self.solid, frame, kerf, &mut self.random));
-        Slot { swept: Swept::new(0.6 * f64::from(self.bounds.size().length()), bite.hair), bite }
+        let bite = Arc::new(Bite::new(&self.solid, &self.bounds, frame, kerf, &mut self.random));
+        let border = SWEPT_BORDER * f64::from(self.bounds.size().length());
+        Slot { swept: Swept::new(bite.footprint(), border, bite.hair), bite }
     }
 
-    fn take_out(&mut self, slot: Slot) -> Outcome {
-        let (bite, stock) = (&slot.bite, &slot.bite.stock);
+    /// `edges` are where the latest sweep starts and ends in the slot's plane.
+    fn take_out(&mut self, slot: Slot, edges: [[DVec2; 2]; 2]) -> Outcome {
+        let bite = slot.bite.clone();
         let attempt = |attempt: usize| {
             let mut nudge = || if attempt == 0 { 0.0 } else { 0.3 * bite.hair * (self.random.fraction() - 0.5) };
             let (shift, half_width) = (DVec2::new(nudge(), nudge()), bite.half_width + nudge());
             let outlines = slot.swept.outlines().map(|outline| outline.into_iter().map(|at| at + shift).collect());
             let prism = Prism::new(outlines, half_width);
-            Some((subtract(&prism, &bite.points, stock.triangles(), &bite.bands, stock.solid.shell.is_some())?, prism))
+            Some((bite.patch(&prism)?, prism))
         };
         let found = (0..ATTEMPTS).find_map(attempt);
-        self.slot = Some(slot.clone());
+        self.slot = Some(slot);
         let Some((patch, prism)) = found else { return Outcome::Failed };
-        let (touched, is_untouched) = (patch.touched, patch.touched == 0 && patch.points.is_empty());
-        let is_same = |amount: f64| (amount - self.amount).abs() <= LEAST_CHANGE * amount && touched == self.touched;
-
-        let (mut pieces, amount) = if is_untouched {
-            (Vec::new(), self.amount)
-        } else if let Some(shell) = &stock.solid.shell {
-            let pieces = pieces::of_shell(stock, shell, &bite.whole_cut(patch));
-            let area =
-                pieces.iter().filter_map(|piece| piece.solid.shell.as_ref()).map(|own| f64::from(own.area)).sum();
-            (pieces, area)
-        } else {
-            let (patched, shares) = rayon::join(|| bite.patched(&patch), || bite.hulls.shares(stock, &prism));
-            match patched.filter(|_| !shares.is_empty()) {
-                Some((solid, volume)) => {
-                    let solid = Solid { parts: shares.into_iter().filter_map(|share| share.part).collect(), ..solid };
-                    (vec![Piece { solid: Arc::new(solid), origin: Vec3::ZERO, is_shard: false }], volume)
-                }
-                None => pieces::of_solid(stock, &bite.whole_cut(patch), &shares, 2.0 * bite.half_width),
-            }
-        };
-        let is_missed = is_untouched || pieces.len() == 1 && is_same(amount);
-        self.touched = touched;
-        if is_missed {
+        let touched_before = std::mem::replace(&mut self.touched, patch.touched);
+        if patch.is_untouched() {
             return Outcome::Whole;
         }
+        let Remains { mut pieces, amount, open_cut } = Remains::of(&bite, &patch, &prism);
+        let is_same = (amount - self.amount).abs() <= LEAST_CHANGE * amount && patch.touched == touched_before;
+        if pieces.len() == 1 && is_same {
+            return Outcome::Whole;
+        }
+        self.front = open_cut::front(&bite, &patch, edges);
         if pieces.len() == 1 {
-            (self.solid, self.amount) = (pieces.remove(0).solid, amount);
+            (self.solid, self.amount, self.open_cut) = (pieces.remove(0).solid, amount, open_cut.map(Arc::new));
             return Outcome::Whole;
         }
-        Outcome::Parted(pieces.into_iter().map(|piece| self.carried_to(piece)).collect())
+        let mut parted: Vec<_> = pieces.into_iter().map(|piece| self.carried_to(piece)).collect();
+        if let Some((piece, heir)) = parted.first_mut() {
+            heir.front = self.front.iter().map(|ends| ends.map(|end| end - piece.origin)).collect();
+        }
+        Outcome::Parted(parted)
     }
 
     fn carried_to(&self, piece: Piece) -> (Piece, Self) {

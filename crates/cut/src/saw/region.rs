@@ -15,15 +15,24 @@ const STRAIGHTNESS: f64 = 0.1;
 #[derive(Clone)]
 pub struct Swept {
     outlines: Paths64,
-    /// Nothing further from the origin than this, along either axis, is kept.
+    /// Nothing outside the rectangle between these corners is kept, so that the marks of a blade's ends do not add up.
+    limits: [DVec2; 2],
+    /// How far that goes from the origin, along either axis.
     reach: f64,
     /// What each sweep is grown by, so that it clears a face that it ends on.
     margin: f64,
 }
 
 impl Swept {
-    pub fn new(reach: f64, margin: f64) -> Self {
-        Self { outlines: Vec::new(), reach, margin }
+    /// An area that matters only within `border` of the box of `footprint`.
+    pub fn new(footprint: impl Iterator<Item = DVec2>, border: f64, margin: f64) -> Self {
+        let [min, max] = footprint
+            .fold(None, |limits: Option<[DVec2; 2]>, at| {
+                Some(limits.map_or([at; 2], |[min, max]| [min.min(at), max.max(at)]))
+            })
+            .unwrap_or_default();
+        let limits = [min - border, max + border];
+        Self { outlines: Vec::new(), limits, reach: limits[0].abs().max(limits[1].abs()).max_element(), margin }
     }
 
     /// Adds what the edge from heel to tip passes over between two places.
@@ -81,10 +90,12 @@ impl Swept {
     }
 
     fn within_reach(&self, polygon: Vec<DVec2>) -> Vec<DVec2> {
-        [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].into_iter().fold(polygon, |polygon, outwards| {
+        let [min, max] = self.limits;
+        let borders = [(DVec2::X, max), (DVec2::Y, max), (DVec2::NEG_X, min), (DVec2::NEG_Y, min)];
+        borders.into_iter().fold(polygon, |polygon, (outwards, corner)| {
             let mut kept = Vec::with_capacity(polygon.len() + 1);
             for [from, to] in sides(&polygon) {
-                let [start, end] = [from, to].map(|at| at.dot(outwards) - self.reach);
+                let [start, end] = [from, to].map(|at| (at - corner).dot(outwards));
                 kept.extend((start <= 0.0).then_some(from));
                 kept.extend(((start <= 0.0) != (end <= 0.0)).then(|| from.lerp(to, start / (start - end))));
             }

@@ -9,19 +9,28 @@ use glam::{DVec2, DVec3};
 use kerf_geometry::Source;
 use rustc_hash::FxHashMap;
 
+use super::band::Member;
 use super::prism::{Crossing, Prism, turn, winding_step};
 use crate::facets::{Facet, Origin, fill, pair_stretches};
 
 /// What replaces the triangles near a slot.
 #[derive(Default)]
 pub struct Patch {
-    /// New vertices, in the prism's coordinates. They are numbered after the stock's.
+    /// New vertices, in the prism's coordinates. They are numbered after the band's.
     pub points: Vec<DVec3>,
     /// For each lump.
     pub facets: Vec<Vec<Facet>>,
     pub parts: Vec<Source>,
     /// The stock's triangles that have been cut or removed.
     pub touched: usize,
+    /// The stretches of the prism's walls that are in the solid.
+    pub floor: Vec<[DVec2; 2]>,
+}
+
+impl Patch {
+    pub fn is_untouched(&self) -> bool {
+        self.touched == 0 && self.points.is_empty()
+    }
 }
 
 /// A vertex of the triangle in hand, with its barycentric weights.
@@ -54,7 +63,7 @@ struct Piercing {
 /// The subtraction from one lump.
 struct Subtraction<'a> {
     prism: &'a Prism,
-    /// The stock's vertices, in the prism's coordinates.
+    /// The band's vertices, in the prism's coordinates.
     old: &'a [DVec3],
     patch: &'a mut Patch,
     facets: Vec<Facet>,
@@ -72,13 +81,7 @@ struct Subtraction<'a> {
 }
 
 /// `bands` has, for each lump, every triangle that reaches between the planes of the caps. A shell gets no cut faces.
-pub fn subtract(
-    prism: &Prism,
-    old: &[DVec3],
-    triangles: &[[u32; 3]],
-    bands: &[Vec<u32>],
-    is_shell: bool,
-) -> Option<Patch> {
+pub fn subtract(prism: &Prism, old: &[DVec3], bands: &[Vec<Member>], is_shell: bool) -> Option<Patch> {
     let mut patch = Patch::default();
     for band in bands {
         let (facets, on_edges, sections, piercings, face_sides) = Default::default();
@@ -98,7 +101,7 @@ pub fn subtract(
             ends,
             sides,
         };
-        band.iter().try_for_each(|&triangle| lump.cut_triangle(triangle, triangles[triangle as usize]))?;
+        band.iter().try_for_each(|&(triangle, vertices)| lump.cut_triangle(triangle, vertices))?;
         if !is_shell {
             lump.add_inner_edges()?;
             lump.fill_faces()?;
@@ -284,7 +287,7 @@ impl Subtraction<'_> {
             (0..prism.corners.len()).map(|at| [0, 1].map(|side| in_solid(at, side))).collect();
         self.piercings.sort_by(|a, b| a.edge.cmp(&b.edge).then(a.along.total_cmp(&b.along)));
 
-        let mut rest = self.piercings.as_slice();
+        let (mut rest, mut floor) = (self.piercings.as_slice(), Vec::new());
         for edge in 0..3 * corners.len() {
             let (corner, own) = (edge / 3, rest.split_off(..rest.partition_point(|piercing| piercing.edge == edge))?);
             let (next, before) = (prism.next[corner], prism.previous[corner]);
@@ -298,7 +301,13 @@ impl Subtraction<'_> {
                 std::iter::repeat_n((vertex, count.signum()), count.unsigned_abs() as usize)
             };
             let all = steps(start).chain(own.iter().map(|own| (own.vertex, own.step))).chain(steps((end.0, -end.1)));
-            pair_stretches(all, |[from, to]| self.face_sides.extend([(faces[0], [from, to]), (faces[1], [to, from])]))?;
+            pair_stretches(all, |[from, to]| {
+                self.face_sides.extend([(faces[0], [from, to]), (faces[1], [to, from])]);
+                floor.extend((edge % 3 < 2).then_some([from, to]));
+            })?;
+        }
+        for ends in floor {
+            self.patch.floor.push(ends.map(|vertex| self.point(vertex).truncate()));
         }
         Some(())
     }

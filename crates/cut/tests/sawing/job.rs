@@ -55,6 +55,12 @@ impl Job {
         self.pieces.iter().map(|(piece, _)| piece).collect()
     }
 
+    /// That of the only piece.
+    pub fn workpiece(&mut self) -> &mut Workpiece {
+        let [(_, workpiece)] = &mut self.pieces[..] else { panic!("not one piece") };
+        workpiece
+    }
+
     /// Of each piece's mesh, largest first.
     pub fn volumes(&self) -> Vec<f64> {
         let mut volumes: Vec<f64> = self.pieces().iter().map(|piece| piece.solid.surface.signed_volume()).collect();

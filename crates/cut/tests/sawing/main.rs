@@ -4,6 +4,7 @@
 #[path = "../fracture/checks.rs"]
 mod checks;
 mod job;
+mod open_cuts;
 mod random_strokes;
 #[expect(dead_code, reason = "fracture's tests use the rest")]
 #[path = "../fracture/shapes.rs"]

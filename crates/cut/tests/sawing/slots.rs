@@ -2,7 +2,7 @@ use std::f64::consts::PI;
 
 use glam::{Vec2, Vec3, dvec3, vec3};
 use kerf_cut::Piece;
-use kerf_geometry::{Convex, Corner, Solid};
+use kerf_geometry::{Convex, Corner, Part, Pose, Solid};
 
 use crate::checks::outer_area;
 use crate::job::*;
@@ -177,6 +177,54 @@ fn a_table_loses_only_the_leg_that_is_cut() {
         assert_eq!(job.pieces().len(), 2);
         assert_close(job.volumes()[1], 0.04 * (left - 0.5 * WIDTH), 1e-5);
     }
+}
+
+#[test]
+fn a_round_part_that_one_cut_spares_is_whole_for_the_next() {
+    let part = |x: f32, convex: Convex| Part { pose: Pose::from_position(Vec3::X * x), convex };
+    let block = Convex::Hull(kerf_geometry::Hull::cuboid(Vec3::ONE));
+    let mut job = Job::alone(&Solid::from_parts(vec![part(0.0, block), part(0.7, Convex::Sphere { radius: 0.25 })]));
+    for x in [-0.25, 0.0] {
+        job.stroke(along_z(x, 1.0), along_z(x, 0.0), KERF, 3);
+    }
+    assert_eq!(job.pieces().len(), 1);
+    assert_close(job.removed(), WIDTH, 1e-3);
+}
+
+#[test]
+fn pieces_weigh_as_their_meshes_do() {
+    let mut job = Job::alone(&concave(ring(0.35, 0.4)));
+    job.stroke(along_z(0.9, 2.0), along_z(0.4, -2.0), KERF, 7);
+    assert!(job.pieces().len() >= 2);
+    for Piece { solid, .. } in job.pieces() {
+        let own = solid.surface.mass_properties();
+        assert!(own.center.distance(solid.mass.center) < 1e-6, "{own:?} for {:?}", solid.mass);
+        assert!(
+            own.inertia.abs_diff_eq(solid.mass.inertia, 1e-5 * own.inertia.x_axis.x),
+            "{own:?} for {:?}",
+            solid.mass
+        );
+    }
+}
+
+/// A hand saw: it slides 30 cm to and fro, rocks by 5° each way, and sinks by 0.1 mm a step.
+#[test]
+fn a_rocking_blade_keeps_to_one_slot_with_few_hulls_and_triangles() {
+    let mut job = Job::alone(&cuboid(1.0, 0.05, 0.1));
+    let at = |step: usize| {
+        let (slide, tilt) = (0.15 * (step as f64 / 9.0).sin(), 5_f64.to_radians() * (step as f64 / 14.0).sin());
+        [slide - 0.25, slide + 0.25].map(|z| dvec3(0.2, 0.03 - 1e-4 * step as f64 + z * tilt, z))
+    };
+    let mut steps = 0;
+    while let [Piece { solid, .. }] = job.pieces()[..] {
+        assert!(solid.parts.len() <= 4 && solid.surface.triangles.len() < 400, "step {steps}: {solid:?}");
+        job.step(at(steps), at(steps + 1), 0.002);
+        steps += 1;
+    }
+    // From when its middle reaches the far side, until it next lies level.
+    assert!((550..=572).contains(&steps), "{steps}");
+    assert_close(job.removed(), 0.05 * 0.1 * 0.002, 1e-3);
+    assert!(job.pieces().iter().all(|piece| piece.solid.parts.len() == 1));
 }
 
 #[test]
