@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use kerf_cut::OpenCut;
 use kerf_geometry::{Aabb, Pose, Solid};
 use kerf_rigid::{BodyId, BodyState, ContactPoint, Counts, JointKind, JointState};
 use kerf_scene::{Body, Material, Motion, Tool};
 
 use crate::debris::{Debris, FractureRecord};
+use crate::sawdust::Spray;
 use crate::sawing::SawTally;
 use crate::state::State;
 use crate::tools::HandFrame;
@@ -35,6 +37,10 @@ pub struct Frame {
     pub debris: Debris,
     /// What the saws have done.
     pub sawing: SawTally,
+    /// The slots that blades are in, in ascending order of body.
+    pub cuts: Vec<(BodyId, Arc<OpenCut>)>,
+    /// What the saws have thrown out in the last [`Spray::LIFE`], oldest first.
+    pub sprays: Vec<Arc<Spray>>,
     /// The latest fractures, oldest first.
     pub fractures: Arc<Vec<FractureRecord>>,
     /// Every warning so far, the scene's first.
@@ -52,6 +58,8 @@ pub struct BodyInfo {
     pub motion: Motion,
     /// Its shape. Copies share one allocation, which is what lets the view instance them.
     pub solid: Arc<Solid>,
+    /// The shape that it, or what it is a piece of, had before it was first cut or broken.
+    pub uncut: Arc<Solid>,
     /// What it is made of.
     pub material: Arc<Material>,
     /// Density times volume, in kg, also for a body that cannot move.
@@ -96,13 +104,14 @@ impl BodyInfo {
         solid: Arc<Solid>,
         material: Arc<Material>,
     ) -> Self {
-        let (mass, anchors) = (solid.mass_at(material.density), Arc::default());
+        let (mass, anchors, uncut) = (solid.mass_at(material.density), Arc::default(), solid.clone());
         let (anchored, clamped, tool, grain, index_in_scene, lineage) = Default::default();
         Self {
             name,
             source,
             motion,
             solid,
+            uncut,
             material,
             mass,
             anchors,
@@ -227,6 +236,8 @@ impl Frame {
             joints,
             debris: state.debris,
             sawing: state.sawing.tally,
+            cuts: state.sawing.open_cuts(),
+            sprays: state.sawing.sprays.clone(),
             fractures,
             warnings: state.warnings.clone(),
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
-use kerf_cut::{Edge, Piece, Sweep, Workpiece, saw};
+use kerf_cut::{Edge, OpenCut, Piece, Sweep, Workpiece, saw};
 use kerf_geometry::{Aabb, Pose};
 use kerf_rigid::BodyId;
 use kerf_scene::Saw;
@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use crate::frame::BodyInfo;
 use crate::pieces::{grain_of, make_ready};
+use crate::sawdust::{Chips, Spray, forget_settled};
 use crate::state::State;
 
 /// The saws, and the bodies that they are in.
@@ -24,6 +25,7 @@ pub struct Sawing {
     /// Each body that a held blade is in, with what the blade takes out of it in this step, in the body's frame.
     pub strokes: Vec<(BodyId, Option<Sweep>)>,
     pub tally: SawTally,
+    pub sprays: Vec<Arc<Spray>>,
 }
 
 /// What the saws have done.
@@ -54,12 +56,17 @@ struct Pass {
 struct Sawn {
     pieces: Vec<(Piece, Workpiece)>,
     has_failed: bool,
+    chips: Vec<Chips>,
 }
 
 impl Sawing {
     pub fn new(saws: &[Saw]) -> Self {
-        let (workpieces, slices, strokes, tally) = Default::default();
-        Self { saws: saws.into(), workpieces, slices, strokes, tally }
+        let (workpieces, slices, strokes, tally, sprays) = Default::default();
+        Self { saws: saws.into(), workpieces, slices, strokes, tally, sprays }
+    }
+
+    pub fn open_cuts(&self) -> Vec<(BodyId, Arc<OpenCut>)> {
+        self.workpieces.iter().filter_map(|(&body, workpiece)| Some((body, workpiece.open_cut()?.clone()))).collect()
     }
 }
 
@@ -92,6 +99,8 @@ impl State {
         if self.sawing.tally.partings > partings {
             self.limit_debris();
         }
+        let end = self.time_at(self.step + 1);
+        forget_settled(&mut self.sawing.sprays, end);
     }
 
     fn take_passes(&mut self) -> Vec<Pass> {
@@ -109,7 +118,7 @@ impl State {
         self.sawing.saws.iter().flat_map(of_saw).chain(self.sawing.slices.drain(..).map(at_once)).collect()
     }
 
-    fn take_over(&mut self, body: BodyId, Sawn { mut pieces, has_failed }: Sawn) -> Option<()> {
+    fn take_over(&mut self, body: BodyId, Sawn { mut pieces, has_failed, chips }: Sawn) -> Option<()> {
         let (info, state) = (self.infos[body.index()].clone()?, self.rigid.body(body)?);
         if has_failed {
             self.warn(format!("a saw could not cut `{}` cleanly, so it kept its last shape for that step", info.name));
@@ -134,6 +143,10 @@ impl State {
             vec![body]
         };
         self.sawing.workpieces.extend(ids.into_iter().zip(workpieces));
+
+        let times = [self.step, self.step + 1].map(|step| self.time_at(step));
+        let thrown = |chips: Chips| Arc::new(chips.thrown(times, &state.pose, state.velocity, info.material.color));
+        self.sawing.sprays.extend(chips.into_iter().map(thrown));
 
         let (removed, tally) = (f64::from(info.solid.mass.volume) - left, &mut self.sawing.tally);
         (tally.bodies, tally.touched) = (tally.bodies + 1, tally.touched + touched);
@@ -167,10 +180,21 @@ impl Pass {
 }
 
 fn saw_body(workpiece: Workpiece, sweeps: impl Iterator<Item = Sweep>) -> Sawn {
-    let (mut pieces, mut has_failed) = (workpiece.into_pieces(), false);
+    let volume_of =
+        |pieces: &[(Piece, Workpiece)]| pieces.iter().map(|(piece, _)| f64::from(piece.solid.mass.volume)).sum::<f64>();
+    let (mut pieces, mut has_failed, mut chips) = (workpiece.into_pieces(), false, Vec::new());
     for sweep in sweeps {
+        let before = volume_of(&pieces);
         let (left, failed) = saw(pieces, sweep);
         (pieces, has_failed) = (left, has_failed || failed);
+        let front = |(piece, workpiece): &mut (Piece, Workpiece)| {
+            let origin = piece.origin;
+            workpiece.take_front().into_iter().map(move |ends| ends.map(|end| origin + end))
+        };
+        let (stretches, volume) = (pieces.iter_mut().flat_map(front).collect::<Vec<_>>(), before - volume_of(&pieces));
+        if sweep.kerf > 0.0 && volume > 0.0 && !stretches.is_empty() {
+            chips.push(Chips { sweep, stretches, volume });
+        }
     }
-    Sawn { pieces, has_failed }
+    Sawn { pieces, has_failed, chips }
 }
