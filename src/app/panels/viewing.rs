@@ -8,7 +8,7 @@ use bevy_egui::egui::Ui;
 use super::{Desk, theme, units};
 use crate::app::Quality;
 use crate::app::settings::Overlay;
-use crate::app::view::{Activity, PRESSING, SEPARATE, UNCOLORED, solver_color};
+use crate::app::view::{Activity, CUT_BOX, HULL_ROLES, PRESSING, SEPARATE, UNCOLORED, solver_color};
 
 /// The solver colours that the legend has room for.
 const MOST_SWATCHES: usize = 10;
@@ -43,12 +43,17 @@ fn legend(ui: &mut Ui, overlay: Overlay, desk: &Desk) {
             let colors = used.into_iter().flatten().take(MOST_SWATCHES).map(solver_color).collect();
             [(colors, "In lanes")].into_iter().chain(uncolored.then(|| (vec![UNCOLORED], "One by one"))).collect()
         }
+        Overlay::Cuts if frame.cuts.is_empty() => vec![(vec![], "No blade is in a body.")],
+        Overlay::Cuts => {
+            let hulls = HULL_ROLES.map(|(_, color, label)| (vec![color], label));
+            hulls.into_iter().chain([(vec![CUT_BOX], "Cut's box")]).collect()
+        }
         Overlay::Sleep => {
             let set_aside = frame.bodies.iter().any(|body| body.set_aside);
             let shown = Activity::ALL.into_iter().filter(|&activity| set_aside || activity != Activity::SetAside);
             shown.map(|activity| (vec![activity.color()], activity.label())).collect()
         }
-        Overlay::Contacts | Overlay::Hulls | Overlay::Bounds | Overlay::Cuts => return,
+        Overlay::Contacts | Overlay::Hulls | Overlay::Bounds => return,
     };
     for line in keys.chunks(if overlay == Overlay::SolverColors { 1 } else { 2 }) {
         ui.horizontal(|ui| {

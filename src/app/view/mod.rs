@@ -3,7 +3,9 @@
 mod blades;
 mod bodies;
 mod camera;
+mod cuts;
 mod extent;
+mod figure;
 mod links;
 mod model;
 mod orbit;
@@ -13,13 +15,16 @@ mod paint;
 mod pictures;
 mod prepared;
 mod readiness;
+mod sawdust;
 mod sky;
+mod slotted;
 mod surface;
 
 use bevy::prelude::*;
 
 use super::Stage;
 pub use bodies::{Bodies, Hit};
+pub use cuts::{CUT_BOX, HULL_ROLES};
 pub use extent::Extent;
 pub use orbit::{Orbit, Ray};
 pub use overlays::{Coverage, PRESSING, SEPARATE, UNCOLORED, solver_color};
@@ -31,7 +36,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Bodies>()
         .init_resource::<Orbit>()
         .init_resource::<Paints>()
-        .add_plugins((readiness::plugin, overlays::plugin, links::plugin))
+        .add_plugins((readiness::plugin, figure::plugin, overlays::plugin, links::plugin))
         .add_systems(Startup, (camera::spawn, sky::spawn).chain())
         .add_systems(
             Update,
@@ -45,6 +50,7 @@ pub fn plugin(app: &mut App) {
                     overlays::draw,
                     links::draw,
                     blades::draw,
+                    sawdust::draw,
                 ),
             )
                 .chain()

@@ -3,7 +3,9 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::Vec3;
-use kerf_geometry::{Convex, Solid, TriangleMesh};
+use kerf_geometry::{Aabb, Convex, Part, Solid, TriangleMesh};
+
+use super::extent::corners;
 
 /// Straight pieces in a full circle.
 const PIECES: usize = 32;
@@ -16,10 +18,16 @@ pub fn outline(solid: &Solid) -> Vec<Edges> {
     if solid.parts.is_empty() {
         return vec![triangle_edges(&solid.surface)];
     }
-    let placed = solid.parts.iter().map(|part| {
-        convex_edges(&part.convex).into_iter().map(|ends| ends.map(|end| part.pose.transform_point(end))).collect()
-    });
-    placed.collect()
+    solid.parts.iter().map(part_edges).collect()
+}
+
+pub fn part_edges(part: &Part) -> Edges {
+    convex_edges(&part.convex).into_iter().map(|ends| ends.map(|end| part.pose.transform_point(end))).collect()
+}
+
+pub fn box_edges(bounds: &Aabb) -> impl Iterator<Item = [Vec3; 2]> {
+    let (corners, pairs) = (corners(bounds), (0..8).flat_map(|corner| [1, 2, 4].map(|bit| (corner, bit))));
+    pairs.filter(|(corner, bit)| corner & bit == 0).map(move |(corner, bit)| [corners[corner], corners[corner | bit]])
 }
 
 fn triangle_edges(mesh: &TriangleMesh) -> Vec<[Vec3; 2]> {

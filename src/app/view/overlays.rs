@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use kerf_rigid::ContactPoint;
 
 use super::bodies::Drawn;
-use super::extent::corners;
-use super::{Bodies, Orbit};
+use super::outline::box_edges;
+use super::{Bodies, Orbit, cuts};
 use crate::app::Quality;
 use crate::app::session::Session;
 use crate::app::settings::{Overlay, Settings};
@@ -28,7 +28,7 @@ const NORMAL_PIXELS: f32 = 24.0;
 #[reflect(no_auto_register)]
 pub struct Edges;
 
-/// Lines that show through bodies, since a contact is always between two.
+/// Lines that show through bodies, since a contact is always between two, and a slot is inside one.
 #[derive(Default, Reflect, GizmoConfigGroup)]
 #[reflect(no_auto_register)]
 pub struct Marks;
@@ -91,11 +91,15 @@ pub fn draw(
         for body in
             budget.nearest(&frame.bodies, |body| body.pose.position, |_| 12).into_iter().filter(|body| !body.set_aside)
         {
-            let corners = corners(&body.bounds);
-            for (corner, bit) in (0..8).flat_map(|corner| [1, 2, 4].map(|bit| (corner, bit))) {
-                if corner & bit == 0 {
-                    edges.line(corners[corner], corners[corner | bit], color);
-                }
+            box_edges(&body.bounds).for_each(|[from, to]| edges.line(from, to, color));
+        }
+    }
+    if settings.shows(Overlay::Cuts) {
+        let open = frame.cuts.iter().filter_map(|(body, cut)| Some((bodies.get(*body)?.pose, cuts::lines(cut))));
+        let open: Vec<_> = open.collect();
+        for (pose, lines) in budget.nearest(&open, |(pose, _)| pose.position, |(_, lines)| lines.len()) {
+            for &([from, to], color) in lines {
+                marks.line(pose.transform_point(from), pose.transform_point(to), color);
             }
         }
     }

@@ -6,6 +6,7 @@ use std::collections::hash_map::Entry;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
+use bevy::ecs::system::SystemParam;
 use bevy::math::Affine2;
 use bevy::prelude::*;
 use bevy::render::render_resource::Face;
@@ -13,6 +14,7 @@ use kerf_geometry::{Finish, Texture, Transparency};
 use kerf_scene::Motion;
 use kerf_sim::{BodyFrame, BodyInfo};
 
+use super::figure::{Figure, Figured, Figures, Pigment};
 use super::model::Model;
 use super::pictures::{self, PictureId};
 use super::surface::Coat;
@@ -26,8 +28,8 @@ const SHADES: [[f32; 3]; 5] =
 const FLOOR_BODIES: f32 = 4.0;
 const FLOOR_FLATNESS: f32 = 4.0;
 
-/// How far a cut face's sRGB colour goes towards white, and its roughness towards matt.
-const INSIDE_PALENESS: f32 = 0.3;
+/// How far a cut face's sRGB colour goes towards a pale tint of itself, and its roughness towards matt.
+const INSIDE_PALENESS: f32 = 0.35;
 const INSIDE_DULLNESS: f32 = 0.6;
 
 /// What lets through more light than it stops casts no shadow, since a shadow can only be whole.
@@ -79,11 +81,18 @@ pub struct Look {
     finish: Finish,
     two_sided: bool,
     grid_cell: Option<f32>,
+    figure: Option<Figure>,
 }
 
 impl Look {
     /// The coat's own look, or the colour of the body's `activity` if that is given.
-    pub fn of((info, model): (&BodyInfo, &Model), coat: Coat, activity: Option<Activity>, extent: &Extent) -> Self {
+    pub fn of(
+        (info, model): (&BodyInfo, &Model),
+        coat: Coat,
+        activity: Option<Activity>,
+        extent: &Extent,
+        figures: &mut Figures,
+    ) -> Self {
         let own = &info.material;
         let (color, roughness, metallic) = (Srgba::from_f32_array_no_alpha(own.color), own.roughness, own.metallic);
         let linear = |color: Srgba| LinearRgba::from(color).to_vec3();
@@ -94,7 +103,7 @@ impl Look {
             (None, Coat::Colored) => Finish { color: Vec3::ONE, roughness, metallic, ..default() },
             (None, Coat::Finish(index)) => Finish::clone(&info.solid.appearance.finishes[index as usize]),
             (None, Coat::Inside) => Finish {
-                color: linear(color.mix(&Srgba::WHITE, INSIDE_PALENESS)),
+                color: linear(paler(color)),
                 roughness: roughness.lerp(1.0, INSIDE_DULLNESS),
                 metallic,
                 ..default()
@@ -105,8 +114,9 @@ impl Look {
         }
         // The far side shows through the holes of a cut-out.
         let two_sided = model.two_sided || matches!(finish.transparency, Transparency::CutOut(_));
-        let grid_cell = (coat == Coat::Plain && is_floor(info, model, extent)).then(|| extent.grid_cell());
-        Self { finish, two_sided, grid_cell }
+        let figure = if activity.is_none() { figures.get(info, coat) } else { None };
+        let has_grid = coat == Coat::Plain && figure.is_none() && is_floor(info, model, extent);
+        Self { finish, two_sided, grid_cell: has_grid.then(|| extent.grid_cell()), figure }
     }
 
     pub fn casts_shadow(&self) -> bool {
@@ -122,11 +132,12 @@ impl Look {
             picture: PictureId::of(&self.finish),
             two_sided: self.two_sided,
             grid_cell: self.grid_cell.map(f32::to_bits),
+            figure: self.figure.as_ref().map(Figure::bits),
         }
     }
 
     fn material(&self, picture: Option<Handle<Image>>) -> StandardMaterial {
-        let Self { finish, two_sided, grid_cell } = self;
+        let Self { finish, two_sided, grid_cell, .. } = self;
         StandardMaterial {
             base_color: LinearRgba::from_vec4(finish.color.extend(finish.opacity)).into(),
             base_color_texture: picture,
@@ -154,12 +165,29 @@ struct Recipe {
     picture: Option<PictureId>,
     two_sided: bool,
     grid_cell: Option<u32>,
+    figure: Option<Vec<u32>>,
+}
+
+/// A Bevy material of either kind.
+#[derive(Clone)]
+pub enum Paint {
+    Even(Handle<StandardMaterial>),
+    Figured(Handle<Figured>),
+}
+
+/// Where paints are kept.
+#[derive(SystemParam)]
+pub struct PaintAssets<'w> {
+    even: ResMut<'w, Assets<StandardMaterial>>,
+    figured: ResMut<'w, Assets<Figured>>,
+    images: ResMut<'w, Assets<Image>>,
 }
 
 /// The materials and images of the running scene.
 #[derive(Resource)]
 pub struct Paints {
-    known: HashMap<Recipe, Handle<StandardMaterial>>,
+    known: HashMap<Recipe, Paint>,
+    pub(super) figures: Figures,
     pictures: HashMap<PictureId, (Arc<Texture>, Handle<Image>)>,
     grid: Handle<Image>,
     /// Whether the driver is a software one, whose anisotropic filter speckles the edges of textured triangles.
@@ -170,6 +198,7 @@ impl FromWorld for Paints {
     fn from_world(world: &mut World) -> Self {
         Self {
             known: HashMap::new(),
+            figures: Figures::default(),
             pictures: HashMap::new(),
             grid: world.add_asset(pictures::grid()),
             software: false,
@@ -178,19 +207,19 @@ impl FromWorld for Paints {
 }
 
 impl Paints {
-    pub fn get(
-        &mut self,
-        look: &Look,
-        prepared: &mut Prepared,
-        (materials, images): (&mut Assets<StandardMaterial>, &mut Assets<Image>),
-    ) -> Handle<StandardMaterial> {
+    pub fn get(&mut self, look: &Look, prepared: &mut Prepared, assets: &mut PaintAssets) -> Paint {
         let recipe = look.recipe();
         if let Some(known) = self.known.get(&recipe) {
             return known.clone();
         }
         let grid = look.grid_cell.map(|_| self.grid.clone());
-        let picture = grid.or_else(|| self.picture(&look.finish, prepared, images));
-        self.known.entry(recipe).or_insert(materials.add(look.material(picture))).clone()
+        let picture = grid.or_else(|| self.picture(&look.finish, prepared, &mut assets.images));
+        let base = look.material(picture);
+        let paint = match look.figure {
+            Some(figure) => Paint::Figured(assets.figured.add(Figured { base, extension: Pigment { figure } })),
+            None => Paint::Even(assets.even.add(base)),
+        };
+        self.known.entry(recipe).or_insert(paint).clone()
     }
 
     fn picture(
@@ -214,7 +243,22 @@ impl Paints {
     pub fn forget(&mut self) {
         self.known.clear();
         self.pictures.clear();
+        self.figures = Figures::default();
     }
+}
+
+/// The colour of a material where it has just been cut.
+pub fn paler(color: Srgba) -> Srgba {
+    // Towards its own hue at full brightness, half mixed with white: white alone would turn wood grey.
+    let brightest = Srgba::from_vec3(color.to_vec3() / color.to_vec3().max_element().max(f32::MIN_POSITIVE));
+    color.mix(&brightest.mix(&Srgba::WHITE, 0.5), INSIDE_PALENESS)
+}
+
+/// Different for each copy of a body, and the same for all of its pieces.
+pub fn seed(info: &BodyInfo) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    info.lineage.as_ref().map_or(info.name.as_str(), |lineage| &lineage.whole_name).hash(&mut hasher);
+    hasher.finish()
 }
 
 /// A body that is one of a kind, a piece of another, or part of the scenery has exactly its material's colour.
@@ -222,9 +266,7 @@ fn shade(info: &BodyInfo) -> Vec3 {
     if info.name == *info.source || info.solid.appearance.inside > 0 || info.motion != Motion::Dynamic {
         return Vec3::ONE;
     }
-    let mut hasher = DefaultHasher::new();
-    info.name.hash(&mut hasher);
-    SHADES[hasher.finish() as usize % SHADES.len()].into()
+    SHADES[seed(info) as usize % SHADES.len()].into()
 }
 
 fn is_floor(info: &BodyInfo, model: &Model, extent: &Extent) -> bool {

@@ -8,7 +8,6 @@ use std::collections::BTreeMap;
 
 use bevy::asset::RenderAssetUsages;
 use bevy::mesh::{Indices, PrimitiveTopology};
-use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use kerf_geometry::{Convex, Corner, Solid, TriangleMesh};
 
@@ -17,6 +16,9 @@ const CREASE_ANGLE: f32 = 0.61;
 
 /// A vertex with more faces than this, such as the middle of a fan, compares each with only this many of them.
 const MOST_FACES_COMPARED: usize = 256;
+
+/// A corner shares a vertex only with one of this many of the latest at its position.
+const MOST_VERTICES_COMPARED: usize = 16;
 
 /// What a triangle is painted with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,38 +35,80 @@ pub enum Coat {
 
 /// A mesh for each coat that some triangle has. With `faceted`, only the file's own normals round the surface.
 pub fn shaded_meshes(solid: &Solid, faceted: bool) -> Vec<(Coat, Mesh)> {
-    let Solid { surface, appearance, .. } = solid;
-    let faces: Vec<Vec3> = (0..surface.triangles.len()).map(|face| face_normal(surface, face)).collect();
-    let outside = faces.len().saturating_sub(appearance.inside);
-    let smoothed = if faceted { Vec::new() } else { corner_normals(surface, &faces[..outside], CREASE_ANGLE) };
-    let bare = if has_vertex_colors(solid) { Coat::Colored } else { Coat::Plain };
+    Shader::new(solid, faceted).meshes(0..solid.surface.triangles.len())
+}
 
-    let mut builders = BTreeMap::<Coat, Builder>::new();
-    for (face, triangle) in surface.triangles.iter().enumerate() {
-        let (coat, given) = if face < outside {
-            (appearance.finish_of(face).map_or(bare, Coat::Finish), appearance.corners_of(face))
+/// A triangle's look, with a normal at every corner.
+pub struct Shaded {
+    pub coat: Coat,
+    pub corners: [Corner; 3],
+}
+
+/// Gives the triangles of one solid their look.
+pub struct Shader<'a> {
+    solid: &'a Solid,
+    faces: Vec<Vec3>,
+    smoothed: Vec<Vec3>,
+    /// The coat of an outer triangle that has no finish.
+    bare: Coat,
+}
+
+impl<'a> Shader<'a> {
+    pub fn new(solid: &'a Solid, faceted: bool) -> Self {
+        let surface = &solid.surface;
+        let faces: Vec<Vec3> = (0..surface.triangles.len()).map(|face| flat_normal(surface.corners(face))).collect();
+        let outside = faces.len().saturating_sub(solid.appearance.inside);
+        let smoothed = if faceted { Vec::new() } else { corner_normals(surface, &faces[..outside], CREASE_ANGLE) };
+        Self { solid, faces, smoothed, bare: if has_vertex_colors(solid) { Coat::Colored } else { Coat::Plain } }
+    }
+
+    pub fn shaded(&self, face: usize) -> Shaded {
+        let (Solid { surface, appearance, .. }, flat) = (self.solid, self.faces[face]);
+        let (coat, mut corners) = if face + appearance.inside < self.faces.len() {
+            (appearance.finish_of(face).map_or(self.bare, Coat::Finish), appearance.corners_of(face))
         } else {
             (Coat::Inside, Default::default())
         };
         // The file's normals face inwards if its mesh is inside out, or if repair has turned this triangle over.
-        let side =
-            if (given[0].normal + given[1].normal + given[2].normal).dot(faces[face]) < 0.0 { -1.0 } else { 1.0 };
-        let builder = builders.entry(coat).or_default();
-        for (place, Corner { uv, normal, color }) in given.into_iter().enumerate() {
-            let position = surface.positions[triangle[place] as usize];
-            let normal = match smoothed.get(3 * face + place) {
-                _ if normal != Vec3::ZERO => normal * side,
+        let side = if (corners[0].normal + corners[1].normal + corners[2].normal).dot(flat) < 0.0 { -1.0 } else { 1.0 };
+        for (place, (corner, position)) in corners.iter_mut().zip(surface.corners(face)).enumerate() {
+            corner.normal = match self.smoothed.get(3 * face + place) {
+                _ if corner.normal != Vec3::ZERO => corner.normal * side,
                 Some(&smoothed) => smoothed,
-                None => faces[face].normalize_or(Vec3::Y),
+                None => flat.normalize_or(Vec3::Y),
             };
-            let uv = match coat {
-                Coat::Plain => [position.yz(), position.xz(), position.xy()][faces[face].abs().max_position()],
-                _ => uv,
-            };
-            builder.add(triangle[place], position, Corner { uv, normal, color });
+            if coat == Coat::Plain {
+                corner.uv = [position.yz(), position.xz(), position.xy()][flat.abs().max_position()];
+            }
         }
+        Shaded { coat, corners }
     }
-    builders.into_iter().map(|(coat, builder)| (coat, builder.into_mesh())).collect()
+
+    /// A mesh for each coat that some of `faces` has. Corners that agree in everything share a vertex.
+    pub fn meshes(&self, faces: impl Iterator<Item = usize>) -> Vec<(Coat, Mesh)> {
+        let (surface, mut builder) = (&self.solid.surface, Builder::default());
+        // For each of the surface's vertices, the latest that was made of it. Each of those knows the one before.
+        let mut latest: Vec<Option<u32>> = vec![None; surface.positions.len()];
+        let mut made: Vec<(Coat, u32, Option<u32>)> = Vec::with_capacity(latest.len());
+        for face in faces {
+            let Shaded { coat, corners } = self.shaded(face);
+            let own = builder.0.entry(coat).or_default();
+            for (vertex, corner) in surface.triangles[face].into_iter().zip(corners) {
+                let latest = &mut latest[vertex as usize];
+                let earlier = std::iter::successors(*latest, |&at| made[at as usize].2).map(|at| made[at as usize]);
+                let is_same =
+                    |&(other, index, _): &(Coat, u32, _)| other == coat && own.corners[index as usize] == corner;
+                let known = earlier.take(MOST_VERTICES_COMPARED).find(is_same);
+                let index = known.map(|(_, index, _)| index).unwrap_or_else(|| {
+                    let index = own.add_vertex(surface.positions[vertex as usize], corner);
+                    made.push((coat, index, latest.replace(made.len() as u32)));
+                    index
+                });
+                own.indices.push(index);
+            }
+        }
+        builder.into_meshes()
+    }
 }
 
 pub fn has_vertex_colors(solid: &Solid) -> bool {
@@ -80,26 +124,41 @@ pub fn is_faceted(solid: &Solid) -> bool {
     vertices.sum::<Option<usize>>() == Some(solid.surface.positions.len())
 }
 
-/// One coat's triangles so far. Corners that agree in everything share a vertex.
+/// Triangles so far, by coat.
 #[derive(Default)]
-struct Builder {
-    known: HashMap<(u32, [u32; 8]), u32>,
+pub struct Builder(BTreeMap<Coat, Triangles>);
+
+impl Builder {
+    /// Adds the next corner of a triangle.
+    pub fn add(&mut self, coat: Coat, position: Vec3, corner: Corner) {
+        self.add_indexed(coat, &[(position, corner)], &[0]);
+    }
+
+    /// Adds corners that are given as indices into `vertices`.
+    pub fn add_indexed(&mut self, coat: Coat, vertices: &[(Vec3, Corner)], indices: &[u32]) {
+        let own = self.0.entry(coat).or_default();
+        let first = own.positions.len() as u32;
+        own.indices.extend(indices.iter().map(|index| first + index));
+        vertices.iter().for_each(|&(position, corner)| _ = own.add_vertex(position, corner));
+    }
+
+    pub fn into_meshes(self) -> Vec<(Coat, Mesh)> {
+        self.0.into_iter().map(|(coat, triangles)| (coat, triangles.into_mesh())).collect()
+    }
+}
+
+#[derive(Default)]
+struct Triangles {
     positions: Vec<Vec3>,
     corners: Vec<Corner>,
     indices: Vec<u32>,
 }
 
-impl Builder {
-    fn add(&mut self, vertex: u32, position: Vec3, corner: Corner) {
-        let Corner { uv, normal, color } = corner;
-        // Adding zero turns −0 into +0, so that equal numbers have equal bits.
-        let bits = [uv.x, uv.y, normal.x, normal.y, normal.z, color.x, color.y, color.z].map(|x| (x + 0.0).to_bits());
-        let index = *self.known.entry((vertex, bits)).or_insert_with(|| {
-            self.positions.push(position);
-            self.corners.push(corner);
-            self.positions.len() as u32 - 1
-        });
-        self.indices.push(index);
+impl Triangles {
+    fn add_vertex(&mut self, position: Vec3, corner: Corner) -> u32 {
+        self.positions.push(position);
+        self.corners.push(corner);
+        self.positions.len() as u32 - 1
     }
 
     fn into_mesh(self) -> Mesh {
@@ -117,28 +176,33 @@ impl Builder {
     }
 }
 
-fn face_normal(mesh: &TriangleMesh, face: usize) -> Vec3 {
-    let [a, b, c] = mesh.corners(face);
+/// Zero if it has no area.
+pub fn flat_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a).normalize_or_zero()
 }
 
 /// Three normals for each of the mesh's first triangles, whose own normals are `faces`.
 fn corner_normals(mesh: &TriangleMesh, faces: &[Vec3], crease_angle: f32) -> Vec<Vec3> {
     let triangles = &mesh.triangles[..faces.len()];
-    let mut about_vertex = vec![Vec::new(); mesh.positions.len()];
+    // The faces about every vertex, end to end.
+    let mut starts = vec![0; mesh.positions.len() + 1];
+    triangles.as_flattened().iter().for_each(|&vertex| starts[vertex as usize + 1] += 1);
+    (1..starts.len()).for_each(|vertex| starts[vertex] += starts[vertex - 1]);
+    let (mut ends, mut about) = (starts.clone(), vec![(Vec3::ZERO, 0.0); 3 * triangles.len()]);
     for (face, triangle) in triangles.iter().enumerate().filter(|&(face, _)| faces[face] != Vec3::ZERO) {
         let points = mesh.corners(face);
         for corner in 0..3 {
             let side = |step: usize| (points[(corner + step) % 3] - points[corner]).normalize_or_zero();
             let angle = side(1).dot(side(2)).clamp(-1.0, 1.0).acos();
-            about_vertex[triangle[corner] as usize].push((faces[face], angle));
+            let end = &mut ends[triangle[corner] as usize];
+            (about[*end], *end) = ((faces[face], angle), *end + 1);
         }
     }
     let least_cosine = crease_angle.cos();
     let corners = triangles.as_flattened().iter().enumerate();
     corners
         .map(|(corner, &vertex)| {
-            let (own, around) = (faces[corner / 3], &about_vertex[vertex as usize]);
+            let (own, around) = (faces[corner / 3], &about[starts[vertex as usize]..ends[vertex as usize]]);
             let sampled = around.iter().step_by(around.len() / MOST_FACES_COMPARED + 1);
             let smooth = sampled.filter(|(other, _)| other.dot(own) > least_cosine);
             smooth.map(|&(other, angle)| other * angle).sum::<Vec3>().normalize_or(own.normalize_or(Vec3::Y))

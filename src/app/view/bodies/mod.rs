@@ -1,18 +1,19 @@
 //! Entities for the bodies of the latest frame, and picking among them as they are drawn.
 
+use std::mem::discriminant;
 use std::sync::Arc;
 use std::time::Instant;
 
 use bevy::ecs::system::SystemParam;
 use bevy::light::NotShadowCaster;
+use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 use kerf_geometry::Pose;
 use kerf_rigid::BodyId;
-use kerf_scene::Scene;
-use kerf_sim::{BodyFrame, BodyInfo, Frame};
+use kerf_sim::{BodyFrame, BodyInfo, Frame, OpenCut};
 
 use super::model::{Model, Models};
-use super::paint::{Activity, Look, Paints};
+use super::paint::{Activity, Look, Paint, PaintAssets, Paints, seed};
 use super::{Extent, Prepared, Ray};
 use crate::app::session::{SceneOpened, Session};
 use crate::app::settings::{Overlay, Settings};
@@ -31,8 +32,9 @@ pub struct Drawn {
     /// Between its poses in the last two frames.
     pub pose: Pose,
     activity: Option<Activity>,
+    is_being_cut: bool,
     /// One for each of the model's patches.
-    entities: Vec<Entity>,
+    entities: Vec<(Entity, Paint)>,
 }
 
 /// Where a ray meets a body.
@@ -51,6 +53,10 @@ impl Bodies {
         &self.drawn
     }
 
+    pub fn get(&self, body: BodyId) -> Option<&Drawn> {
+        self.drawn.binary_search_by_key(&body, |drawn| drawn.id).ok().map(|index| &self.drawn[index])
+    }
+
     /// Merges a frame's bodies, which are in order of id, with those on screen.
     fn follow<'a>(
         &mut self,
@@ -60,26 +66,36 @@ impl Bodies {
     ) {
         let Self { drawn, models } = self;
         let mut old = std::mem::replace(drawn, Vec::with_capacity(bodies.size_hint().0)).into_iter().peekable();
-        let mut gone = Vec::new();
+        let (mut gone, mut has_changed) = (Vec::new(), false);
         for (body, pose) in bodies {
             // Another scene, or a reset, can give an old id to a new body.
-            let stale = |drawn: &Drawn| drawn.id <= body.id && !Arc::ptr_eq(&drawn.info, &body.info);
-            gone.extend(std::iter::from_fn(|| old.next_if(stale)));
-            drawn.push(match old.next_if(|drawn| drawn.id == body.id) {
-                Some(mut kept) => {
-                    studio.update(&mut kept, body, pose, setting);
-                    kept
+            let is_stale = |drawn: &Drawn| {
+                drawn.id < body.id || drawn.id == body.id && !Arc::ptr_eq(&drawn.info.uncut, &body.info.uncut)
+            };
+            gone.extend(std::iter::from_fn(|| old.next_if(is_stale)));
+            let cut = setting.cut(body.id);
+            let mut next = match old.next_if(|drawn| drawn.id == body.id) {
+                Some(kept) if Arc::ptr_eq(&kept.info, &body.info) => kept,
+                before => {
+                    let meshes = &mut studio.meshes;
+                    let model = match cut.and_then(|cut| cut.surface.as_ref()) {
+                        Some(surface) => {
+                            Arc::new(Model::sawn(&body.info, surface, before.as_ref().map(|own| &*own.model), meshes))
+                        }
+                        None => models.get(&body.info, setting.prepared, meshes),
+                    };
+                    has_changed |= before.is_some();
+                    studio.dress(before, body, model, pose, setting)
                 }
-                None => {
-                    let model = models.get(&body.info, setting.scene, setting.prepared, &mut studio.meshes);
-                    studio.add(body, model, pose, setting)
-                }
-            });
+            };
+            next.is_being_cut = cut.is_some();
+            studio.update(&mut next, body, pose, setting);
+            drawn.push(next);
         }
         gone.extend(old);
-        if !gone.is_empty() {
+        if has_changed || !gone.is_empty() {
             let entities = gone.into_iter().flat_map(|drawn| drawn.entities);
-            entities.for_each(|entity| studio.commands.entity(entity).despawn());
+            entities.for_each(|(entity, _)| studio.commands.entity(entity).despawn());
             models.forget_unused();
         }
     }
@@ -95,7 +111,11 @@ impl Bodies {
             let origin = drawn.pose.inverse_transform_point(ray.origin);
             let direction = drawn.pose.rotation.inverse() * ray.direction;
             // A body that the eye is inside is not drawn, so it must not be picked.
-            if let Some(hit) = drawn.model.shape().cast_ray(origin, direction, nearest).filter(|hit| hit.distance > 0.0)
+            if let Some(hit) = drawn
+                .model
+                .shape(drawn.is_being_cut)
+                .cast_ray(origin, direction, nearest)
+                .filter(|hit| hit.distance > 0.0)
             {
                 nearest = hit.distance;
                 found = Some((drawn, origin + direction * hit.distance, hit.normal));
@@ -116,41 +136,64 @@ impl Bodies {
 pub struct Studio<'w, 's> {
     commands: Commands<'w, 's>,
     meshes: ResMut<'w, Assets<Mesh>>,
-    materials: ResMut<'w, Assets<StandardMaterial>>,
-    images: ResMut<'w, Assets<Image>>,
+    paint_assets: PaintAssets<'w>,
     paints: ResMut<'w, Paints>,
     transforms: Query<'w, 's, &'static mut Transform>,
 }
 
 /// The scene that the bodies are in, and how they are to be shown.
 struct Setting<'a> {
-    scene: &'a Scene,
+    cuts: &'a [(BodyId, Arc<OpenCut>)],
     extent: &'a Extent,
     prepared: &'a mut Prepared,
     shows_sleep: bool,
 }
 
-impl Setting<'_> {
+impl<'a> Setting<'a> {
     fn activity(&self, body: &BodyFrame) -> Option<Activity> {
         self.shows_sleep.then(|| Activity::of(body))
+    }
+
+    fn cut(&self, body: BodyId) -> Option<&'a OpenCut> {
+        self.cuts.binary_search_by_key(&body, |cut| cut.0).ok().map(|index| &*self.cuts[index].1)
     }
 }
 
 impl Studio<'_, '_> {
-    fn add(&mut self, body: &BodyFrame, model: Arc<Model>, pose: Pose, setting: &mut Setting) -> Drawn {
-        let entities = model.patches.iter().map(|_| self.commands.spawn(transform_of(pose)).id()).collect();
-        let (info, activity) = (body.info.clone(), setting.activity(body));
-        let drawn = Drawn { id: body.id, info, model, pose, activity, entities };
-        self.paint(&drawn, setting);
+    /// Gives a body a model. It keeps the entities that it had `before`, and their paint if it keeps their meshes too.
+    fn dress(
+        &mut self,
+        before: Option<Drawn>,
+        body: &BodyFrame,
+        model: Arc<Model>,
+        pose: Pose,
+        setting: &mut Setting,
+    ) -> Drawn {
+        let info = body.info.clone();
+        let mut drawn = match before {
+            Some(before)
+                if before.activity.is_none()
+                    && before.model.patches == model.patches
+                    && Arc::ptr_eq(&before.info.material, &info.material) =>
+            {
+                return Drawn { info, model, ..before };
+            }
+            before => {
+                let (entities, activity) =
+                    (before.map(|before| before.entities).unwrap_or_default(), setting.activity(body));
+                Drawn { id: body.id, info, model, pose, activity, is_being_cut: false, entities }
+            }
+        };
+        self.paint(&mut drawn, setting);
         drawn
     }
 
     /// Touches only what differs, since Bevy uploads whatever is touched.
     fn update(&mut self, drawn: &mut Drawn, body: &BodyFrame, pose: Pose, setting: &mut Setting) {
         if std::mem::replace(&mut drawn.pose, pose) != pose {
-            for &entity in &drawn.entities {
+            for &(entity, _) in &drawn.entities {
                 if let Ok(mut transform) = self.transforms.get_mut(entity) {
-                    *transform = transform_of(pose);
+                    *transform = transform_of(pose, &drawn.model);
                 }
             }
         }
@@ -159,25 +202,35 @@ impl Studio<'_, '_> {
         }
     }
 
-    fn paint(&mut self, drawn: &Drawn, setting: &mut Setting) {
-        let Drawn { info, model, activity, entities, .. } = drawn;
+    fn paint(&mut self, drawn: &mut Drawn, setting: &mut Setting) {
+        let Drawn { info, model, pose, activity, entities, .. } = drawn;
         let patches = if activity.is_some() { model.uncolored(&mut self.meshes) } else { &model.patches };
-        for ((coat, mesh), &entity) in patches.iter().zip(entities) {
-            let look = Look::of((info, model), *coat, *activity, setting.extent);
-            let paint = self.paints.get(&look, setting.prepared, (&mut self.materials, &mut self.images));
-            let mut entity = self.commands.entity(entity);
-            entity.insert((Mesh3d(mesh.clone()), MeshMaterial3d(paint)));
+        let mut spare = std::mem::take(entities);
+        for (coat, mesh) in patches {
+            let look = Look::of((info, model), *coat, *activity, setting.extent, &mut self.paints.figures);
+            let paint = self.paints.get(&look, setting.prepared, &mut self.paint_assets);
+            let mut entity = match spare.iter().position(|(_, old)| discriminant(old) == discriminant(&paint)) {
+                Some(index) => self.commands.entity(spare.remove(index).0),
+                None => self.commands.spawn_empty(),
+            };
+            let placed = (Mesh3d(mesh.clone()), transform_of(*pose, model));
+            match paint.clone() {
+                Paint::Even(paint) => entity.insert((placed, MeshMaterial3d(paint))),
+                Paint::Figured(paint) => entity.insert((placed, MeshMaterial3d(paint), MeshTag(seed(info) as u32))),
+            };
             if look.casts_shadow() {
                 entity.remove::<NotShadowCaster>();
             } else {
                 entity.insert(NotShadowCaster);
             }
+            entities.push((entity.id(), paint));
         }
+        spare.into_iter().for_each(|(entity, _)| self.commands.entity(entity).despawn());
     }
 }
 
-fn transform_of(pose: Pose) -> Transform {
-    Transform::from_translation(pose.position).with_rotation(pose.rotation)
+fn transform_of(pose: Pose, model: &Model) -> Transform {
+    Transform::from_translation(pose.transform_point(-model.origin)).with_rotation(pose.rotation)
 }
 
 pub fn follow_frames(
@@ -192,7 +245,8 @@ pub fn follow_frames(
     }
     let Session { status, extent, prepared, .. } = &mut *session;
     let poses = blended_poses(&status.previous, &status.frame, status.blend(Instant::now()));
-    let mut setting = Setting { scene: &status.scene, extent, prepared, shows_sleep: settings.shows(Overlay::Sleep) };
+    let mut setting =
+        Setting { cuts: &status.frame.cuts, extent, prepared, shows_sleep: settings.shows(Overlay::Sleep) };
     bodies.follow(status.frame.bodies.iter().zip(poses), &mut studio, &mut setting);
 }
 
@@ -213,5 +267,7 @@ fn blended_poses<'a>(previous: &'a Frame, frame: &'a Frame, blend: f32) -> impl 
     })
 }
 
+#[cfg(test)]
+mod sawing_tests;
 #[cfg(test)]
 mod tests;

@@ -1,10 +1,12 @@
 use bevy::ecs::system::RunSystemOnce;
 use kerf_geometry::{Appearance, Corner, Finish, Solid, Texture};
 use kerf_lanes::Simd;
+use kerf_scene::Scene;
 use kerf_sim::{Command, Simulation};
 
 use super::*;
 use crate::app::test_scene;
+use crate::app::view::figure::Figured;
 
 /// A hundred boxes of a material, each with a solid of its own that has this appearance.
 fn pieces(material: &str, appearance: &Appearance) -> Scene {
@@ -30,48 +32,62 @@ fn textured_and_cut() -> Appearance {
 }
 
 /// An app with assets and no renderer.
-struct Screen(App);
+pub struct Screen(pub App);
 
 impl Screen {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let mut app = App::new();
         app.add_plugins((TaskPoolPlugin::default(), AssetPlugin::default()));
-        app.init_asset::<Mesh>().init_asset::<Image>().init_asset::<StandardMaterial>();
+        app.init_asset::<Mesh>().init_asset::<Image>().init_asset::<StandardMaterial>().init_asset::<Figured>();
         app.init_resource::<Bodies>().init_resource::<Paints>();
         Self(app)
     }
 
     /// Draws the scene's first `count` bodies.
     fn show(&mut self, scene: &Scene, count: usize, shows_sleep: bool) {
-        let (scene, frame) = (scene.clone(), Simulation::new(scene, 1, Simd::Scalar).unwrap().frame());
-        let follow = move |mut bodies: ResMut<Bodies>, mut studio: Studio| {
-            let (extent, prepared) = (&Extent::of(&scene), &mut Prepared::of(&scene));
-            let shown = frame.bodies.iter().take(count).map(|body| (body, body.pose));
-            bodies.follow(shown, &mut studio, &mut Setting { scene: &scene, extent, prepared, shows_sleep });
-        };
-        self.0.world_mut().run_system_once(follow).unwrap();
+        self.show_frame(scene, Simulation::new(scene, 1, Simd::Scalar).unwrap().frame(), count, shows_sleep);
+    }
+
+    pub fn show_frame(&mut self, scene: &Scene, frame: Arc<Frame>, count: usize, shows_sleep: bool) {
+        self.follow(scene, frame, count, shows_sleep);
         // The second frees the images of the materials that the first has freed.
         self.0.update();
         self.0.update();
     }
 
-    fn assets<A: Asset>(&self) -> &Assets<A> {
+    pub fn follow(&mut self, scene: &Scene, frame: Arc<Frame>, count: usize, shows_sleep: bool) {
+        let scene = scene.clone();
+        let follow = move |mut bodies: ResMut<Bodies>, mut studio: Studio| {
+            let (extent, prepared) = (&Extent::of(&scene), &mut Prepared::of(&scene));
+            let shown = frame.bodies.iter().take(count).map(|body| (body, body.pose));
+            bodies.follow(shown, &mut studio, &mut Setting { cuts: &frame.cuts, extent, prepared, shows_sleep });
+        };
+        self.0.world_mut().run_system_once(follow).unwrap();
+    }
+
+    pub fn assets<A: Asset>(&self) -> &Assets<A> {
         self.0.world().resource()
     }
 
     /// Entities, meshes, materials, and images other than the grid.
-    fn counts(&mut self) -> [usize; 4] {
+    pub fn counts(&mut self) -> [usize; 4] {
         let entities = self.0.world_mut().query::<&Mesh3d>().iter(self.0.world()).count();
         let images = self.assets::<Image>().len() - 1;
-        [entities, self.assets::<Mesh>().len(), self.assets::<StandardMaterial>().len(), images]
+        let materials = self.assets::<StandardMaterial>().len() + self.assets::<Figured>().len();
+        [entities, self.assets::<Mesh>().len(), materials, images]
     }
 
     /// What each patch of the first body is drawn with.
     fn first_body(&self) -> Vec<(&Mesh, &StandardMaterial)> {
         let world = self.0.world();
-        let patch = |&entity: &Entity| {
+        let patch = |&(entity, _): &(Entity, Paint)| {
             let mesh = self.assets().get(&world.get::<Mesh3d>(entity)?.0)?;
-            Some((mesh, self.assets().get(&world.get::<MeshMaterial3d<StandardMaterial>>(entity)?.0)?))
+            match (world.get::<MeshMaterial3d<StandardMaterial>>(entity), world.get::<MeshMaterial3d<Figured>>(entity))
+            {
+                (Some(even), None) => Some((mesh, self.assets().get(&even.0)?)),
+                (None, Some(figured)) => Some((mesh, &self.assets().get(&figured.0)?.base)),
+                _ => None,
+            }
         };
         world.resource::<Bodies>().drawn[0].entities.iter().map(patch).collect::<Option<_>>().unwrap()
     }
