@@ -39,6 +39,24 @@ def section_ends(mesh: trimesh.Trimesh) -> tuple[float, float]:
     return float(along.min()), float(along.max())
 
 
+def manifold_of(mesh: trimesh.Trimesh) -> Manifold:
+    return Manifold(Mesh(np.array(mesh.vertices, dtype=np.float32), np.array(mesh.faces, dtype=np.uint32)))
+
+
+def ten_times(mesh: trimesh.Trimesh) -> trimesh.Trimesh:
+    """The same shape with each triangle as nine, and every eighteenth of those as three."""
+    fine = manifold_of(mesh).refine(3).to_mesh()
+    vertices, faces = np.array(fine.vert_properties)[:, :3], np.array(fine.tri_verts, dtype=np.int64)
+    a, b, c = faces[::18].T
+    middles = len(vertices) + np.arange(len(a))
+    thirds = [np.column_stack([start, end, middles]) for start, end in ((a, b), (b, c), (c, a))]
+    return trimesh.Trimesh(
+        np.vstack([vertices, vertices[faces[::18]].mean(axis=1)]),
+        np.vstack([np.delete(faces, np.s_[::18], axis=0), *thirds]),
+        process=False,
+    )
+
+
 def time_kerf(binary: Path, mesh: trimesh.Trimesh) -> tuple[float, float, int]:
     """The median and the worst whole step in milliseconds, each the median of the runs, and the pieces at the end."""
     with tempfile.TemporaryDirectory() as name:
@@ -56,7 +74,7 @@ def time_kerf(binary: Path, mesh: trimesh.Trimesh) -> tuple[float, float, int]:
 
 def time_manifold(mesh: trimesh.Trimesh) -> float:
     """The median over slots of several depths, in milliseconds."""
-    whole = Manifold(Mesh(np.array(mesh.vertices, dtype=np.float32), np.array(mesh.faces, dtype=np.uint32)))
+    whole = manifold_of(mesh)
     (start, end), (_, height, middle) = section_ends(mesh), mesh.bounds.mean(axis=0)
     width, milliseconds = mesh.extents[2] + 2, []
     for share in np.linspace(0.1, 1, 9):
@@ -77,7 +95,7 @@ def main() -> None:
     mesh = trimesh.load_mesh(arguments.mesh, process=False)
     mesh.merge_vertices(merge_tex=True, merge_norm=True)
     print("triangles  pieces  median ms  worst ms  Manifold ms  median ratio  worst ratio")
-    for case in (mesh, mesh.subdivide().subdivide()):
+    for case in (mesh, ten_times(mesh)):
         (median, worst, pieces), peer = time_kerf(arguments.binary, case), time_manifold(case)
         figures = f"{median:10.2f} {worst:9.2f} {peer:12.1f} {peer / median:13.1f} {peer / worst:12.1f}"
         print(f"{len(case.faces):9} {pieces:7} {figures}", flush=True)
