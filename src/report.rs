@@ -21,6 +21,32 @@ impl Timings {
     }
 }
 
+/// What went on in the headset.
+#[cfg(feature = "vr")]
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct VrRecord {
+    pub runtime: String,
+    pub headset: String,
+    /// The interaction profiles whose bindings the runtime accepted.
+    pub profiles: Vec<&'static str>,
+    pub sessions: u32,
+    /// Frames drawn while the session had the focus.
+    pub frames: u64,
+    pub haptics: Vec<Vibration>,
+}
+
+/// One haptic call that the runtime accepted.
+#[cfg(feature = "vr")]
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Vibration {
+    pub step: u64,
+    pub hand: &'static str,
+    pub cause: &'static str,
+    pub amplitude: f32,
+    /// Of the hand, in the scene.
+    pub position: [f32; 3],
+}
+
 /// What ran, how long it took, and how it ended. The fields are those of the JSON.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -50,6 +76,9 @@ pub struct Report {
     crowds: [(); 0],
     /// The scene's warnings, then the run's.
     pub warnings: Vec<String>,
+    #[cfg(feature = "vr")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    vr: Option<VrRecord>,
 }
 
 impl Report {
@@ -72,7 +101,14 @@ impl Report {
             probes: BTreeMap::new(),
             crowds: [],
             warnings: frame.warnings.to_vec(),
+            #[cfg(feature = "vr")]
+            vr: None,
         }
+    }
+
+    #[cfg(feature = "vr")]
+    pub(crate) fn with_vr(self, vr: Option<VrRecord>) -> Self {
+        Self { vr, ..self }
     }
 
     /// Writes it as JSON, whole or not at all. A number that is not finite becomes `null`.

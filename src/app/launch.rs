@@ -5,11 +5,11 @@
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use bevy::app::TerminalCtrlCHandlerPlugin;
+use bevy::app::{PluginGroupBuilder, TerminalCtrlCHandlerPlugin};
 use bevy::log::LogPlugin;
 use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
@@ -32,11 +32,13 @@ pub struct Plan {
     pub size: Option<(u32, u32)>,
     /// Nobody is watching: the size is in exact pixels, and a frame may wait for its shaders.
     pub unattended: bool,
+    /// It shows what goes on in a headset.
+    pub vr: bool,
 }
 
 /// How the window's life went.
 pub struct Outcome {
-    /// Whether a display and a graphics adapter were found.
+    /// Whether a display and a graphics adapter were found, and a headset if one was wanted.
     pub opened: bool,
     pub result: Result<(), String>,
 }
@@ -52,6 +54,8 @@ pub struct Milestones {
     failure: OnceLock<String>,
     driver_error: OnceLock<String>,
     panic: OnceLock<String>,
+    /// What a panic would mean just now.
+    expected_failure: Mutex<Option<&'static str>>,
 }
 
 impl Progress {
@@ -59,6 +63,25 @@ impl Progress {
     pub fn fail(&self, reason: String) -> AppExit {
         self.failure.get_or_init(|| reason);
         AppExit::error()
+    }
+
+    /// Says what it means if the app panics before the next call, where a library has no other way to refuse.
+    #[cfg(feature = "vr")]
+    pub fn expect_failure(&self, reason: Option<&'static str>) {
+        *self.expected_failure.lock().unwrap_or_else(PoisonError::into_inner) = reason;
+    }
+
+    fn note_panic(&self, info: &panic::PanicHookInfo) {
+        let cause = info.payload_as_str().unwrap_or("a panic");
+        if let Some(reason) = *self.expected_failure.lock().unwrap_or_else(PoisonError::into_inner) {
+            self.fail(reason.into());
+        } else if info.location().is_some_and(|place| place.file().contains("bevy_mod_openxr")) {
+            let code = cause
+                .split(|letter: char| letter != '_' && !letter.is_ascii_uppercase())
+                .find(|word| word.starts_with("ERROR_"));
+            self.fail(format!("the OpenXR runtime was closed, or has stopped working ({})", code.unwrap_or(cause)));
+        }
+        self.panic.get_or_init(|| cause.to_owned());
     }
 
     fn explain_failure(&self) -> String {
@@ -85,11 +108,18 @@ pub fn display_available() -> bool {
 }
 
 /// Call before starting any thread. Mesa's layer for ordering GPUs tries Wayland, and where there is no desktop session
-/// it prints an error that looks like ours. wgpu chooses its own GPU, so the layer is not needed.
+/// it prints an error that looks like ours. wgpu chooses its own GPU, so the layer is not needed. The OpenXR loader
+/// prints a page about a missing runtime, where we have one line.
 pub fn quieten_drivers() {
-    if cfg!(target_os = "linux") && env::var_os("XDG_RUNTIME_DIR").is_none() {
-        // SAFETY: no other thread is at work yet, so none is reading the environment.
-        unsafe { env::set_var("NODEVICE_SELECT", "1") };
+    let is_unset = |name| env::var_os(name).is_none();
+    for (is_needed, name, value) in [
+        (cfg!(target_os = "linux") && is_unset("XDG_RUNTIME_DIR"), "NODEVICE_SELECT", "1"),
+        (is_unset("RUST_LOG"), "XR_LOADER_DEBUG", "none"),
+    ] {
+        if is_needed && is_unset(name) {
+            // SAFETY: no other thread is at work yet, so none is reading the environment.
+            unsafe { env::set_var(name, value) };
+        }
     }
 }
 
@@ -98,13 +128,47 @@ fn on_display() -> String {
 }
 
 /// Opens the window, lets `configure` fill the app, and runs it to its end.
-pub fn run(plan: Plan, configure: impl FnOnce(&mut App) + Send + 'static) -> Outcome {
+pub fn run(plan: Plan, configure: impl FnOnce(&mut App) -> Result<(), String> + Send + 'static) -> Outcome {
+    guard(move |progress| {
+        let mut app = new_app(window_plugins(&plan, progress), progress);
+        if let Err(reason) = configure(&mut app) {
+            return progress.fail(reason);
+        }
+        progress.opened.store(true, Ordering::Relaxed);
+        app.run()
+    })
+}
+
+/// Makes an app that has a renderer and no window, for `drive` to update frame by frame.
+#[cfg(feature = "vr")]
+pub fn run_off_screen<T: Send + 'static>(
+    drive: impl FnOnce(&mut App) -> Result<T, String> + Send + 'static,
+) -> Result<T, String> {
+    use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+    use bevy::window::ExitCondition;
+
+    let (sender, receiver) = std::sync::mpsc::channel();
+    let outcome = guard(move |progress| {
+        progress.connected.store(true, Ordering::Relaxed);
+        let plugins = common_plugins(true)
+            .set(WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() })
+            .disable::<WinitPlugin>()
+            .disable::<PipelinedRenderingPlugin>();
+        let _ = sender.send(drive(&mut new_app(plugins, progress)));
+        AppExit::Success
+    });
+    outcome.result?;
+    receiver.recv().map_err(|error| error.to_string())?
+}
+
+/// Runs an app's whole life, and turns its panics into messages.
+fn guard(life: impl FnOnce(&Progress) -> AppExit + Send + 'static) -> Outcome {
     let progress = Progress::default();
     let usual_hook = Arc::new(panic::take_hook());
     panic::set_hook(Box::new({
         let (progress, usual_hook) = (progress.clone(), usual_hook.clone());
         move |info| {
-            progress.panic.get_or_init(|| info.payload_as_str().unwrap_or("a panic").to_owned());
+            progress.note_panic(info);
             if env::var_os("RUST_LOG").is_some() {
                 usual_hook(info);
             }
@@ -113,12 +177,7 @@ pub fn run(plan: Plan, configure: impl FnOnce(&mut App) + Send + 'static) -> Out
 
     let exit = supervise(&progress, {
         let progress = progress.clone();
-        move || {
-            let mut app = new_app(&plan, &progress);
-            progress.opened.store(true, Ordering::Relaxed);
-            configure(&mut app);
-            app.run()
-        }
+        move || life(&progress)
     });
     panic::set_hook(Box::new(move |info| usual_hook(info)));
 
@@ -157,7 +216,7 @@ impl Plugin for Connected {
     }
 }
 
-fn new_app(plan: &Plan, progress: &Progress) -> App {
+fn window_plugins(plan: &Plan, progress: &Progress) -> PluginGroupBuilder {
     let (width, height) = plan.size.unwrap_or(DEFAULT_SIZE);
     let mut resolution = WindowResolution::new(width, height);
     resolution.set_scale_factor_override(plan.unattended.then_some(1.0));
@@ -168,22 +227,26 @@ fn new_app(plan: &Plan, progress: &Progress) -> App {
         resizable: !plan.unattended,
         ..default()
     };
-    let graphics = WgpuSettings { instance_flags: InstanceFlags::empty().with_env(), ..default() };
-
-    let mut plugins = DefaultPlugins
+    let plugins = common_plugins(plan.unattended)
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(WinitPlugin { run_on_any_thread: true })
-        .add_after::<WinitPlugin>(Connected(progress.clone()))
-        .set(RenderPlugin {
-            render_creation: graphics.into(),
-            synchronous_pipeline_compilation: plan.unattended,
-            ..default()
-        })
-        .set(PbrPlugin { add_default_deferred_lighting_plugin: false, ..default() });
-    if env::var_os("RUST_LOG").is_none() {
-        plugins = plugins.disable::<LogPlugin>();
+        .add_after::<WinitPlugin>(Connected(progress.clone()));
+    match plan.vr {
+        #[cfg(feature = "vr")]
+        true => super::vr::with_openxr(plugins),
+        _ => plugins,
     }
+}
 
+fn common_plugins(synchronous_pipeline_compilation: bool) -> PluginGroupBuilder {
+    let graphics = WgpuSettings { instance_flags: InstanceFlags::empty().with_env(), ..default() };
+    let plugins = DefaultPlugins
+        .set(RenderPlugin { render_creation: graphics.into(), synchronous_pipeline_compilation, ..default() })
+        .set(PbrPlugin { add_default_deferred_lighting_plugin: false, ..default() });
+    if env::var_os("RUST_LOG").is_none() { plugins.disable::<LogPlugin>() } else { plugins }
+}
+
+fn new_app(plugins: PluginGroupBuilder, progress: &Progress) -> App {
     let mut app = App::new();
     app.add_plugins(plugins).insert_resource(progress.clone());
     app.insert_resource(RenderErrorHandler(|error, world, _| {

@@ -12,6 +12,8 @@ mod screenshot;
 mod session;
 mod settings;
 mod view;
+#[cfg(feature = "vr")]
+pub mod vr;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -42,7 +44,7 @@ pub struct Options {
     pub simd: Simd,
     /// The window's width and height.
     pub size: Option<(u32, u32)>,
-    /// By default, low on a software adapter and high on any other.
+    /// By default, low on a software adapter, and on any other high, or VR in a headset.
     pub quality: Option<Quality>,
     /// Save the window here as a PNG and exit.
     pub screenshot: Option<PathBuf>,
@@ -52,6 +54,8 @@ pub struct Options {
     pub paused: bool,
     /// Write the report here on exit.
     pub report: Option<PathBuf>,
+    /// Whether to draw in a headset too.
+    pub vr: bool,
 }
 
 /// How much drawing may cost.
@@ -61,6 +65,8 @@ pub enum Quality {
     Low,
     /// Soft, detailed shadows and smooth edges
     High,
+    /// Smooth edges, and hard shadows that are detailed within arm's reach
+    Vr,
 }
 
 /// The parts of a drawn frame.
@@ -74,8 +80,20 @@ enum Stage {
 
 /// Runs the sandbox until its window closes or the screenshot is saved.
 pub fn run(options: Options) -> Result<(), String> {
-    let Options { scene_argument, overrides, scene, threads, simd, size, quality, screenshot, steps, paused, report } =
-        options;
+    let Options {
+        scene_argument,
+        overrides,
+        scene,
+        threads,
+        simd,
+        size,
+        quality,
+        screenshot,
+        steps,
+        paused,
+        report,
+        vr,
+    } = options;
     launch::quieten_drivers();
     let simulation = Simulation::new(&scene, threads, simd).map_err(|error| error.to_string())?;
     let library = Library::new(&scene_argument, &overrides, &scene);
@@ -83,35 +101,60 @@ pub fn run(options: Options) -> Result<(), String> {
         .map_err(|error| format!("cannot start the simulation's thread: {error}"))?;
     let mut session = Session::new(runner.remote(), library, paused || screenshot.is_some());
 
-    let outcome = launch::run(launch::Plan { size, unattended: screenshot.is_some() }, move |app| {
+    #[cfg(feature = "vr")]
+    let journal = vr.then(vr::Journal::default);
+    #[cfg(feature = "vr")]
+    let shared_journal = journal.clone();
+
+    let outcome = launch::run(launch::Plan { size, unattended: screenshot.is_some(), vr }, move |app| {
         if let Some(steps) = steps {
             session.advance(steps);
         }
-        app.insert_resource(session)
-            .add_message::<SceneOpened>()
-            .configure_sets(Update, (Stage::Input, Stage::CatchUp, Stage::Draw).chain())
-            .add_systems(PreStartup, move |world: &mut World| begin(world, quality))
-            .add_systems(Update, (session::catch_up, session::start_clock_once_drawn).chain().in_set(Stage::CatchUp))
-            .add_plugins((view::plugin, input::plugin, panels::plugin));
+        add_view(app, session, quality, if vr { Quality::Vr } else { Quality::High });
+        app.add_plugins((input::plugin, panels::plugin));
+        #[cfg(feature = "vr")]
+        if let Some(journal) = shared_journal {
+            vr::add(app, journal)?;
+        }
         if let Some(path) = screenshot {
             screenshot::add(app, path, steps.unwrap_or(0));
         }
+        Ok(())
     });
+    #[cfg(feature = "vr")]
+    let outcome = if vr && !outcome.opened { vr::runtime::explain(outcome) } else { outcome };
 
     // The report is written even if the window failed, as long as it opened: the run up to then still happened.
     let saved = match (runner.finish(), report) {
         (Some((simulation, timings)), Some(path)) if outcome.opened => {
-            Report::new(&simulation, &timings).save(&path).map_err(|error| error.to_string())
+            let report = Report::new(&simulation, &timings);
+            #[cfg(feature = "vr")]
+            let report = report.with_vr(journal.map(|journal| journal.open().clone()));
+            report.save(&path).map_err(|error| error.to_string())
         }
         _ => Ok(()),
     };
     outcome.result.and(saved)
 }
 
-fn begin(world: &mut World, quality: Option<Quality>) {
+/// Makes an app follow the simulation and draw it, at the chosen quality or else the usual one for a GPU.
+fn add_view(app: &mut App, session: Session, chosen: Option<Quality>, usual: Quality) {
+    app.insert_resource(session)
+        .add_message::<SceneOpened>()
+        .configure_sets(Update, (Stage::Input, Stage::CatchUp, Stage::Draw).chain())
+        .add_systems(PreStartup, move |world: &mut World| begin(world, chosen, usual))
+        .add_systems(Update, (session::catch_up, session::start_clock_once_drawn).chain().in_set(Stage::CatchUp))
+        .add_plugins(view::plugin);
+}
+
+fn is_software(adapter: &RenderAdapterInfo) -> bool {
     // Bevy does not export the type of `device_type`, so it is told by its name.
-    let software = format!("{:?}", world.resource::<RenderAdapterInfo>().device_type) == "Cpu";
-    world.insert_resource(Settings::new(quality.unwrap_or(if software { Quality::Low } else { Quality::High })));
+    format!("{:?}", adapter.device_type) == "Cpu"
+}
+
+fn begin(world: &mut World, chosen: Option<Quality>, usual: Quality) {
+    let software = is_software(world.resource());
+    world.insert_resource(Settings::new(chosen.unwrap_or(if software { Quality::Low } else { usual })));
     world.resource_mut::<view::Paints>().software = software;
     world.write_message(SceneOpened);
 }

@@ -21,7 +21,7 @@ const POSES: usize = 2000;
 pub struct Arguments {
     /// The benchmark to run [default: all of them]
     name: Option<Benchmark>,
-    /// Steps of each scene [default: 500 of the pile, 200 of the pyramid]
+    /// Steps of each scene [default: 500 of the pile, 200 of the pyramid], or frames of two-eyes
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     steps: Option<u32>,
     /// Thread counts, a row each [default: 1, 2, 4 and so on, up to one for each processor]
@@ -40,6 +40,9 @@ enum Benchmark {
     ConvexPile,
     /// 5,050 boxes stand in a pyramid and never sleep
     LargePyramid,
+    /// A headset's two pictures of the default scene, drawn off screen
+    #[cfg(feature = "vr")]
+    TwoEyes,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Error> {
@@ -48,6 +51,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
         Benchmark::EdgePairs => edge_pairs(arguments),
         Benchmark::ConvexPile => whole_scene("convex-pile", 500, arguments),
         Benchmark::LargePyramid => whole_scene("large-pyramid", 200, arguments),
+        #[cfg(feature = "vr")]
+        Benchmark::TwoEyes => super::two_eyes::run(arguments.steps, arguments.name.is_some()),
     })
 }
 

@@ -10,6 +10,8 @@ mod output;
 mod run;
 mod sandbox;
 mod summary;
+#[cfg(feature = "vr")]
+mod two_eyes;
 
 use std::process::ExitCode;
 

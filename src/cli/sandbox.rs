@@ -19,6 +19,9 @@ pub struct Arguments {
     /// A scene file, a built-in scene's name, or a mesh file
     #[arg(default_value = catalog::DEFAULT_SCENE)]
     scene: PathBuf,
+    /// Step into the scene with a headset, through SteamVR or another OpenXR runtime
+    #[arg(long, conflicts_with = "screenshot")]
+    vr: bool,
     /// Save the window as a PNG once everything is drawn, and exit
     #[arg(long, value_name = "OUT.png")]
     screenshot: Option<PathBuf>,
@@ -28,8 +31,8 @@ pub struct Arguments {
     /// The size of the window, as in 1280x720
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<(u32, u32)>,
-    /// How much drawing may cost [default: low on a software driver, otherwise high]
-    #[arg(long, value_name = "LEVEL", value_parser = ["low", "high"])]
+    /// How much drawing may cost [default: low on a software driver, otherwise high, or vr with --vr]
+    #[arg(long, value_name = "LEVEL", value_parser = ["low", "high", "vr"])]
     quality: Option<String>,
     /// Start paused
     #[arg(long)]
@@ -39,8 +42,27 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Error> {
+    if arguments.vr {
+        find_headset()?;
+    }
     let scene = arguments.options.open(&arguments.scene)?;
     open_window(arguments, scene)
+}
+
+#[cfg(feature = "vr")]
+fn find_headset() -> Result<(), Error> {
+    use crate::app::{self, vr::runtime};
+
+    runtime::find().map_err(Error::new)?;
+    if app::display_available() {
+        return Ok(());
+    }
+    Err(Error::new(runtime::diagnose().unwrap_or("no display was found, and VR needs one for its window".into())))
+}
+
+#[cfg(not(feature = "vr"))]
+fn find_headset() -> Result<(), Error> {
+    Err(Error::new("this build has no `vr` feature, and so no OpenXR. Build it with the default features"))
 }
 
 #[cfg(feature = "window")]
@@ -50,7 +72,7 @@ fn open_window(arguments: Arguments, scene: Scene) -> Result<(), Error> {
     if !app::display_available() {
         return run_without_window("no display was found", &arguments, &scene);
     }
-    let Arguments { scene: scene_argument, screenshot, steps, size, quality, paused, options } = arguments;
+    let Arguments { scene: scene_argument, vr, screenshot, steps, size, quality, paused, options } = arguments;
     super::options::check_outputs(&scene, screenshot.iter().chain(&options.report))?;
     let quality = quality.map(|name| clap::ValueEnum::from_str(&name, false)).transpose().map_err(Error::new)?;
     let (threads, simd) = (options.threads(), options.simd()?);
@@ -67,6 +89,7 @@ fn open_window(arguments: Arguments, scene: Scene) -> Result<(), Error> {
         steps,
         paused,
         report,
+        vr,
     })
     .map_err(Error::new)
 }

@@ -9,11 +9,11 @@ mod notices;
 mod sawing;
 mod scenes;
 mod status_bar;
-mod theme;
+pub(super) mod theme;
 mod timing;
 mod toolbar;
 mod tools;
-mod units;
+pub(super) mod units;
 mod viewing;
 
 use bevy::asset::AssetEventSystems;
@@ -111,7 +111,13 @@ fn spawn_camera(mut commands: Commands) {
     commands.spawn((PrimaryEguiContext, context, Camera2d, camera, RenderLayers::none(), Msaa::Off, Tonemapping::None));
 }
 
-fn show(mut context: Single<&mut EguiContext>, window: Single<&Window>, mut desk: Desk, mut claim: ResMut<Claim>) {
+fn show(
+    mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>,
+    window: Single<&Window>,
+    mut desk: Desk,
+    mut claim: ResMut<Claim>,
+    #[cfg(feature = "vr")] mut headset: super::vr::Headset,
+) {
     let context = context.get_mut();
     context.set_zoom_factor((window.size() / LEAST_ROOM).min_element().clamp(LEAST_ZOOM, 1.0));
     // Smoothed over about half a second, whatever the rate.
@@ -122,6 +128,8 @@ fn show(mut context: Single<&mut EguiContext>, window: Single<&Window>, mut desk
     let ui = &mut Ui::new(context.clone(), "window".into(), whole);
     Panel::top("toolbar").frame(theme::bar()).show(ui, |ui| toolbar::show(ui, &mut desk));
     Panel::bottom("status").frame(theme::bar()).show(ui, |ui| status_bar::show(ui, &desk));
+    #[cfg(feature = "vr")]
+    headset.show(ui, &mut desk.settings.quality);
     if desk.settings.panels {
         side_panels(ui, &mut desk);
     }

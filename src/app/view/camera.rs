@@ -7,6 +7,7 @@ use bevy::light::{DirectionalLightShadowMap, ShadowFilteringMethod};
 use bevy::prelude::*;
 
 use super::Orbit;
+use super::sky::Daylight;
 use crate::app::Quality;
 use crate::app::session::{SceneOpened, Session};
 use crate::app::settings::Settings;
@@ -15,11 +16,19 @@ use crate::app::settings::Settings;
 /// be this close at no cost in precision.
 const NEAR: f32 = 0.02;
 
+/// The camera of the view between the panels.
+#[derive(Component)]
+pub struct WindowCamera;
+
+/// A camera for one eye of a headset.
+#[derive(Component)]
+#[cfg_attr(not(feature = "vr"), allow(dead_code))]
+pub struct Eye;
+
 pub fn spawn(mut commands: Commands, mut clusters: ResMut<GlobalClusterSettings>) {
     // The sun is the only light, so there is nothing to sort into clusters.
     clusters.gpu_clustering = None;
-    // The light is too even to need tone mapping, which would shift the colours that a scene asks for.
-    commands.spawn((Camera3d::default(), Tonemapping::None, ClusterConfig::Single));
+    commands.spawn((Camera3d::default(), WindowCamera));
 }
 
 pub fn frame_new_scene(
@@ -39,7 +48,7 @@ pub fn follow_orbit(
     orbit: Res<Orbit>,
     session: Res<Session>,
     window: Single<&Window>,
-    camera: Single<(&mut Camera, &mut Transform, &mut Projection), With<Camera3d>>,
+    camera: Single<(&mut Camera, &mut Transform, &mut Projection), With<WindowCamera>>,
 ) {
     let (mut camera, mut transform, mut projection) = camera.into_inner();
     transform.set_if_neq(Transform::from_translation(orbit.eye()).with_rotation(orbit.rotation()));
@@ -60,19 +69,36 @@ pub fn follow_orbit(
     }
 }
 
+#[derive(Default)]
+pub struct Applied {
+    quality: Option<Quality>,
+    /// Each with whether it is an eye.
+    cameras: Vec<(Entity, bool)>,
+}
+
+/// Sets up every camera, and again when the quality changes or a headset's eyes come or go.
 pub fn apply_quality(
     mut commands: Commands,
     settings: Res<Settings>,
-    camera: Single<Entity, With<Camera3d>>,
-    mut applied: Local<Option<Quality>>,
+    daylight: Res<Daylight>,
+    cameras: Query<(Entity, Has<Eye>), With<Camera3d>>,
+    mut applied: Local<Applied>,
 ) {
-    if applied.replace(settings.quality) == Some(settings.quality) {
+    if applied.quality == Some(settings.quality) && cameras.iter().eq(applied.cameras.iter().copied()) {
         return;
     }
+    *applied = Applied { quality: Some(settings.quality), cameras: cameras.iter().collect() };
     let (msaa, filter, size) = match settings.quality {
         Quality::Low => (Msaa::Off, ShadowFilteringMethod::Hardware2x2, 2048),
         Quality::High => (Msaa::Sample4, ShadowFilteringMethod::Gaussian, 4096),
+        Quality::Vr => (Msaa::Sample4, ShadowFilteringMethod::Hardware2x2, 2048),
     };
-    commands.entity(*camera).insert((msaa, filter));
+    let has_eyes = cameras.iter().any(|(_, is_eye)| is_eye);
+    for (camera, is_eye) in cameras {
+        // The window's time comes out of the headset's.
+        let msaa = if has_eyes && !is_eye { Msaa::Off } else { msaa };
+        // The light is too even to need tone mapping, which would shift the colours that a scene asks for.
+        commands.entity(camera).insert((msaa, filter, Tonemapping::None, ClusterConfig::Single, daylight.seen()));
+    }
     commands.insert_resource(DirectionalLightShadowMap { size });
 }

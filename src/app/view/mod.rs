@@ -24,6 +24,8 @@ use bevy::prelude::*;
 
 use super::Stage;
 pub use bodies::{Bodies, Hit};
+#[cfg(feature = "vr")]
+pub use camera::{Eye, WindowCamera};
 pub use cuts::{CUT_BOX, HULL_ROLES};
 pub use extent::Extent;
 pub use orbit::{Orbit, Ray};

@@ -70,7 +70,7 @@ pub fn draw(
     session.want_contacts(contacts);
     let frame = &session.status.frame;
     let lines = match settings.quality {
-        Quality::Low => 30_000,
+        Quality::Low | Quality::Vr => 30_000,
         Quality::High => 250_000,
     };
     let mut budget = Budget { lines, eye: orbit.eye(), forward: orbit.forward(), exceeded: false };

@@ -9,6 +9,7 @@ use bevy::render::render_resource::{
 };
 
 use super::Orbit;
+use super::camera::Eye;
 use super::extent::corners;
 use crate::app::Quality;
 use crate::app::session::Session;
@@ -34,7 +35,21 @@ const REACH_STEP: f32 = 1.25;
 /// How far a surface is moved towards the sun before its shadow test, as a share of the distance to the focus.
 const DEPTH_BIAS: f32 = 0.001;
 
-pub fn spawn(mut commands: Commands, mut images: ResMut<Assets<Image>>, camera: Single<Entity, With<Camera3d>>) {
+/// In a headset, in metres: where the shadows of what the hands can reach end, and where all shadows do.
+const ARMS_REACH: f32 = 1.5;
+const ROOM_REACH: f32 = 10.0;
+
+/// The sky and its light, which each camera needs for itself.
+#[derive(Resource)]
+pub struct Daylight(EnvironmentMapLight, Skybox);
+
+impl Daylight {
+    pub fn seen(&self) -> impl Bundle {
+        (self.0.clone(), self.1.clone())
+    }
+}
+
+pub fn spawn(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
     let white = Exposure::default().exposure().recip();
     let sun = DirectionalLight {
         color: Color::srgb(1.0, 0.96, 0.90),
@@ -49,7 +64,7 @@ pub fn spawn(mut commands: Commands, mut images: ResMut<Assets<Image>>, camera: 
         (Color::srgb(0.88, 0.93, 1.0), Color::srgb(0.86, 0.88, 0.92), Color::srgb(0.56, 0.54, 0.51));
     let skylight = EnvironmentMapLight::hemispherical_gradient(&mut images, above, around, below);
     commands.insert_resource(GlobalAmbientLight::NONE);
-    commands.entity(*camera).insert((
+    commands.insert_resource(Daylight(
         EnvironmentMapLight { intensity: SKYLIGHT * white, ..skylight },
         Skybox { image: Some(images.add(sky_cube())), brightness: white, ..default() },
     ));
@@ -78,10 +93,12 @@ fn sky_cube() -> Image {
 }
 
 /// Spends the shadow maps on what the camera is looking at, whether that is centimetres or hundreds of metres away.
+/// All cameras share the settings, so a headset's needs come first.
 pub fn fit_shadows(
     orbit: Res<Orbit>,
     session: Res<Session>,
     settings: Res<Settings>,
+    eyes: Query<(), With<Eye>>,
     sun: Single<(&mut DirectionalLight, &mut CascadeShadowConfig)>,
 ) {
     let (mut light, mut cascades) = sun.into_inner();
@@ -89,11 +106,16 @@ pub fn fit_shadows(
     let depths = corners(&session.extent.subject).map(|corner| (corner - orbit.eye()).dot(orbit.forward()));
     let distance = orbit.distance.max(session.extent.body_size);
     let reach = stepped(depths.into_iter().fold(1.5 * distance, f32::max));
+    let (distance, first_cascade_far_bound, reach) = match (eyes.is_empty(), settings.quality) {
+        (true, _) => (distance, stepped(distance * 0.6), reach),
+        (false, Quality::Low) => (ARMS_REACH, ARMS_REACH, ARMS_REACH),
+        (false, _) => (ARMS_REACH, ARMS_REACH, ROOM_REACH),
+    };
     let (num_cascades, maximum_distance) = match settings.quality {
         Quality::Low => (1, reach * REACH_STEP),
+        Quality::Vr => (2, reach * REACH_STEP),
         Quality::High => (3, reach * 3.0),
     };
-    let first_cascade_far_bound = stepped(distance * 0.6);
     *cascades = CascadeShadowConfigBuilder {
         num_cascades,
         minimum_distance: 0.0,

@@ -100,6 +100,18 @@ impl Bodies {
         }
     }
 
+    /// Draws a body somewhere else for this frame.
+    #[cfg(feature = "vr")]
+    pub fn draw_at(&mut self, body: BodyId, pose: Pose, transforms: &mut Query<&mut Transform>) {
+        let Ok(index) = self.drawn.binary_search_by_key(&body, |drawn| drawn.id) else { return };
+        let drawn = &mut self.drawn[index];
+        drawn.pose = pose;
+        let mut transforms = transforms.iter_many_mut(drawn.entities.iter().map(|(entity, _)| entity));
+        while let Some(mut transform) = transforms.fetch_next() {
+            *transform = transform_of(pose, &drawn.model);
+        }
+    }
+
     /// The nearest body along a ray.
     pub fn pick(&self, ray: Ray) -> Option<Hit> {
         let (mut nearest, mut found) = (f32::MAX, None);
