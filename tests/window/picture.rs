@@ -17,7 +17,7 @@ pub enum Hue {
 
 pub struct Picture {
     pub size: (usize, usize),
-    pixels: Vec<[u8; 3]>,
+    pub pixels: Vec<[u8; 3]>,
 }
 
 impl Picture {
