@@ -10,6 +10,9 @@ use crate::app::view::{Hit, Orbit};
 /// On a surface that faces up by more than this cosine, the blade stands upright.
 const LEVEL: f32 = 0.75;
 
+/// In metres: so does it on the side of something whose top is no higher than this above the pointer.
+const LOW_SIDE: f32 = 0.13;
+
 /// In metres: how far above the work the blade starts, and how far past it the hand goes to keep pressing to the end.
 const CLEARANCE: f32 = 0.008;
 const FOLLOW_THROUGH: f32 = 0.04;
@@ -46,10 +49,16 @@ pub struct Aim {
 
 impl Aim {
     pub fn at(hit: &Hit, body: &BodyFrame, choice: SawChoice, orbit: &Orbit) -> Option<Self> {
+        let outwards = if hit.normal.dot(hit.point - orbit.eye()) > 0.0 { -hit.normal } else { hit.normal };
+        let is_low = |aim: &Self| aim.pose.position.y + aim.blade.edge - hit.point.y <= LOW_SIDE;
+        let upright =
+            Self::from_above(Vec3::Y, hit, body, choice, orbit).filter(|aim| outwards.y > LEVEL || is_low(aim));
+        upright.or_else(|| Self::from_above(outwards, hit, body, choice, orbit))
+    }
+
+    fn from_above(up: Vec3, hit: &Hit, body: &BodyFrame, choice: SawChoice, orbit: &Orbit) -> Option<Self> {
         let blade = choice.kind.blade().filter(|_| body.info.can_be_cut())?;
         let (sight, bounds) = (hit.point - orbit.eye(), body.info.solid.surface.bounds());
-        let outwards = if hit.normal.dot(sight) > 0.0 { -hit.normal } else { hit.normal };
-        let up = if outwards.y > LEVEL { Vec3::Y } else { outwards };
         let grain = body.pose.rotation * body.info.grain.unwrap_or(Vec3::AXES[bounds.size().max_position()]);
         let choices = [grain, orbit.rotation() * Vec3::X, orbit.rotation() * Vec3::Y];
         let across = choices.into_iter().find(|across| across.dot(up).abs() < LEVEL)?.reject_from(up).normalize();

@@ -88,8 +88,9 @@ impl State {
         hand.feel = BladeFeel { touches, partings, blows, travel, ..BladeFeel::default() };
         let (Some(target), Some(blade)) = (hand.target(), &mut hand.blade) else { return };
         let Some(saw) = self.rigid.body(blade.body) else { return };
+        hand.feel.is_running = blade.tool.kind == ToolKind::PoweredSaw && hand.trigger;
         let own_speed = match blade.tool.kind {
-            ToolKind::PoweredSaw if hand.trigger => POWERED_SPEED,
+            _ if hand.feel.is_running => POWERED_SPEED,
             ToolKind::Knife => KNIFE_SPEED,
             _ => 0.0,
         };

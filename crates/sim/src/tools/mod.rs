@@ -80,6 +80,8 @@ pub struct BladeFeel {
     pub is_guided: bool,
     /// Whether the teeth are on something that they can cut.
     pub is_touching: bool,
+    /// Whether it is a powered saw with its trigger pulled.
+    pub is_running: bool,
     /// In N.
     pub pressure: f32,
     /// Of the teeth over the work, in m/s.
@@ -96,6 +98,13 @@ pub struct BladeFeel {
     pub blows: u32,
     /// How far teeth have gone over the work, in metres.
     pub travel: f64,
+}
+
+impl BladeFeel {
+    /// The pressure, as a share of the most that a hand gives.
+    pub fn load(&self) -> f32 {
+        self.pressure / tuning::MOST_PRESSURE
+    }
 }
 
 /// The hands, and what the tools have left behind.
