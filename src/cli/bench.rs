@@ -43,6 +43,8 @@ enum Benchmark {
     /// A headset's two pictures of the default scene, drawn off screen
     #[cfg(feature = "vr")]
     TwoEyes,
+    /// A hand makes a hundred cuts in the workshop, and then three more
+    Workshop,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Error> {
@@ -53,6 +55,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
         Benchmark::LargePyramid => whole_scene("large-pyramid", 200, arguments),
         #[cfg(feature = "vr")]
         Benchmark::TwoEyes => super::two_eyes::run(arguments.steps, arguments.name.is_some()),
+        Benchmark::Workshop => super::workshop_bench::run(),
     })
 }
 

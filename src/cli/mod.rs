@@ -12,6 +12,7 @@ mod sandbox;
 mod summary;
 #[cfg(feature = "vr")]
 mod two_eyes;
+mod workshop_bench;
 
 use std::process::ExitCode;
 

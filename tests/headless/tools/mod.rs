@@ -1,5 +1,6 @@
 //! Tools in the hand, driven by poses as a headset's controllers drive them.
 
+mod abuse;
 mod hand_saw;
 mod handling;
 
