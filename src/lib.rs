@@ -25,6 +25,7 @@ mod app;
 mod body;
 mod catalog;
 mod cli;
+mod cloth;
 mod command;
 mod error;
 mod export;
@@ -39,6 +40,7 @@ mod simulation;
 pub use body::{Body, Motion};
 #[doc(hidden)]
 pub use cli::main;
+pub use cloth::Cloth;
 pub use command::{Command, Explosion, Fracture, Spawn};
 pub use error::Error;
 pub use hand::{Hand, HandAction, HandState};

@@ -7,7 +7,7 @@ use std::path::Path;
 use kerf_sim::{Phase, StepTimes};
 use serde::Serialize;
 
-use crate::{Body, Error, files};
+use crate::{Body, Cloth, Error, files};
 
 /// The wall time of every step so far.
 #[derive(Clone, Debug, Default)]
@@ -67,6 +67,8 @@ pub struct Report {
     pub phase_ms: BTreeMap<String, Vec<f64>>,
     /// Every body at the end, static ones too.
     pub bodies: Vec<Body>,
+    /// Every cloth at the end.
+    pub cloths: Vec<Cloth>,
     /// How many times a body has been broken.
     pub fractures: u64,
     /// The solid volume that has been removed as slivers, or as shards past the limit on debris, in m³.
@@ -96,6 +98,7 @@ impl Report {
             step_ms: timings.steps.iter().map(|times| times.step_ms).collect(),
             phase_ms: phase_ms.collect(),
             bodies: frame.bodies.iter().map(Body::new).collect(),
+            cloths: frame.cloths.iter().map(Cloth::new).collect(),
             fractures: frame.debris.fractures,
             dust_volume: frame.debris.dust_volume,
             probes: BTreeMap::new(),

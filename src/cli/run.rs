@@ -19,7 +19,7 @@ pub struct Arguments {
     /// Steps to take
     #[arg(long, value_name = "N")]
     steps: u64,
-    /// Write the final state into this folder, as one OBJ a body
+    /// Write the final state into this folder, as one OBJ a body or cloth
     #[arg(long, value_name = "DIR")]
     export: Option<PathBuf>,
     #[command(flatten)]
@@ -37,7 +37,7 @@ pub fn simulate(scene: &Scene, steps: u64, options: &Options, export_folder: Opt
     // The folder comes first, since the report may be meant to go into it.
     if let Some(folder) = export_folder {
         export::make_folder(folder)?;
-        check_outputs(scene, simulation.frame().bodies.iter().map(|body| export::path(folder, body)))?;
+        check_outputs(scene, export::paths(&simulation.frame(), folder))?;
     }
     check_outputs(scene, &options.report)?;
 

@@ -3,7 +3,7 @@
 use kerf_sim::Phase;
 
 use super::output::counted;
-use crate::{Motion, Report};
+use crate::{Cloth, Motion, Report};
 
 pub fn summary(scene_name: &str, report: &Report) -> String {
     let dynamic = report.bodies.iter().filter(|body| body.motion == Motion::Dynamic).count();
@@ -14,6 +14,12 @@ pub fn summary(scene_name: &str, report: &Report) -> String {
         format!("steps    {} ({:.2} s simulated)", report.steps, report.time),
         format!("engine   {}, {}", counted(report.threads, "thread", "threads"), report.simd),
     ];
+    if !report.cloths.is_empty() {
+        let total = |count: fn(&Cloth) -> usize| report.cloths.iter().map(count).sum::<usize>();
+        let triangles = counted(total(|cloth| cloth.triangles), "triangle", "triangles");
+        let pieces = counted(total(|cloth| cloth.pieces), "piece", "pieces");
+        lines.insert(2, format!("cloths   {} ({triangles} in {pieces})", report.cloths.len()));
+    }
     if !report.step_ms.is_empty() {
         lines.extend(timing_lines(report));
     }

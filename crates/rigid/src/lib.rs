@@ -15,6 +15,7 @@ mod manifold;
 mod motion;
 mod narrow;
 mod pair;
+mod pushing;
 mod query;
 mod reshape;
 mod rubble;

@@ -4,6 +4,7 @@
 //! `build` makes the model of the tree. Neither stops at an error, so one run reports them all.
 
 mod build;
+mod cloth;
 mod diagnostics;
 mod errors;
 mod events;
@@ -25,6 +26,7 @@ mod text;
 mod tool;
 mod workbench;
 
+pub use cloth::{Attachment, Cloth};
 pub use errors::Errors;
 pub use events::{Action, Event, Explosion, Fracture};
 pub use inspect::{MeshFacts, inspect_mesh};

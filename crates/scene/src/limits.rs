@@ -81,3 +81,13 @@ pub(crate) const WIDE_OPENING: f64 = 0.05;
 
 /// Tools in a scene. Each has a shape of its own.
 pub const MAX_TOOLS: usize = 1000;
+
+/// Triangles of cloth in a scene. That many take about a gigabyte, and several seconds a step.
+pub const MAX_CLOTH_TRIANGLES: usize = 1_000_000;
+
+/// Of a cloth's greatest coordinate: the least mean height of its triangles. Its layers keep about a hundredth of that
+/// apart at worst, which must be more than an `f32` rounds away.
+pub(crate) const CLOTH_ROUNDING: f32 = 2e-5;
+
+/// A triangle whose height is less than this share of its longest side is left out of a cloth.
+pub(crate) const FLATTEST_TRIANGLE: f64 = 1e-5;

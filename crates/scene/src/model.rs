@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use kerf_geometry::{Aabb, Pose, Solid};
 
-use crate::{Event, Material, Path, Saw, Tool};
+use crate::{Cloth, Event, Material, Path, Saw, Tool};
 
 /// Everything that a scene file describes.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +28,8 @@ pub struct Scene {
     pub events: Vec<Event>,
     /// In the order of the files.
     pub saws: Vec<Saw>,
+    /// In the order of the files.
+    pub cloths: Vec<Cloth>,
     /// The built-in materials, as the file leaves them, and then the file's own.
     pub materials: Vec<Arc<Material>>,
     /// What was accepted but may not be what the author meant.

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use common::{BALL, body, load_text};
 use glam::Vec3;
-use kerf_scene::{Camera, Disk, Joint, JointKind, Material, Motion, Pattern, Scene, World, load};
+use kerf_scene::{Attachment, Camera, Cloth, Disk, Joint, JointKind, Material, Motion, Pattern, Scene, World, load};
 
 fn every_key() -> Scene {
     load(&Disk, &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format-1/every-key.toml"), &[]).unwrap()
@@ -96,6 +96,34 @@ fn joints() {
         joint("bead-1", "bead-0", JointKind::Weld { point: Vec3::new(11.0, 1.0, 0.0) }, false),
     ];
     assert_eq!(scene.joints, expected);
+}
+
+#[test]
+fn cloths() {
+    let scene = every_key();
+    let [banner, square] = &scene.cloths[..] else { panic!("there are two cloths") };
+    assert_eq!((&*banner.name, banner.color, banner.velocity), ("banner", [0.25, 0.5, 1.0], Vec3::Z));
+    assert_eq!((banner.mesh.positions.len(), banner.mesh.triangles.len()), (15, 16));
+    assert!(banner.mesh.positions[0].abs_diff_eq(Vec3::new(-1.0, 8.5, 0.0), 1e-6));
+    assert_eq!([banner.uvs[0], banner.uvs[6]].map(|uv| uv.to_array()), [[0.0, 0.0], [0.25, 0.5]]);
+    let numbers = |cloth: &Cloth| {
+        let Cloth { mass_per_area, stretch_stiffness, shear_stiffness, bend_stiffness, damping, .. } = *cloth;
+        [mass_per_area, stretch_stiffness, shear_stiffness, bend_stiffness, damping, cloth.friction, cloth.drag]
+    };
+    assert_eq!(numbers(banner), [0.5, 400.0, 50.0, 0.001, 2.0, 0.25, 1.5]);
+    assert_eq!((banner.flutter, banner.thickness, banner.tear_strain), (0.5, Some(0.01), Some(0.4)));
+    assert_eq!(banner.pins, [0, 1]);
+    let index = |name: &str| scene.bodies.iter().position(|body| body.name == name);
+    let expected = [
+        Attachment { vertex: 4, body: index("crate"), point: banner.mesh.positions[4], length: 0.0 },
+        Attachment { vertex: 14, body: index("bead-11"), point: Vec3::new(1.0, 4.5, 4.0), length: 6.0 },
+        Attachment { vertex: 10, body: None, point: Vec3::new(-1.0, 5.5, 0.0), length: 2.0 },
+    ];
+    assert_eq!(banner.attachments, expected);
+
+    assert_eq!((&*square.name, square.mesh.triangles.len()), ("cloth", 2));
+    assert_eq!(numbers(square), [0.2, 1000.0, 30.0, 2e-5, 1.0, 0.6, 1.2]);
+    assert_eq!((square.flutter, square.thickness, square.tear_strain), (0.1, None, None));
 }
 
 #[test]

@@ -8,6 +8,7 @@ use kerf_geometry::{Pose, Solid};
 use kerf_rigid::BodyId;
 use kerf_scene::{Explosion, Material};
 
+use crate::cloth::ClothAction;
 use crate::tools::{HandAction, Side};
 
 /// An action that the next step applies. One that names a body which is gone, or cannot move, does nothing.
@@ -67,6 +68,8 @@ pub enum Command {
     ClearOffcuts,
     /// Puts back, as new, the scene's bodies that have been cut, broken or removed.
     FreshStock,
+    /// Takes, drags or lets go of cloth, or changes how its collisions are found.
+    Cloth(ClothAction),
 }
 
 /// A hammer's blow.

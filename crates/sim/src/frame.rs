@@ -8,7 +8,9 @@ use kerf_geometry::{Aabb, Pose, Solid};
 use kerf_rigid::{BodyId, BodyState, ContactPoint, Counts, JointKind, JointState};
 use kerf_scene::{Body, Material, Motion, Tool};
 
+use crate::cloth::{ClothFrame, Cloths, Detection, HeldCloth};
 use crate::debris::{Debris, FractureRecord};
+use crate::phases::Options;
 use crate::sawdust::Spray;
 use crate::sawing::SawTally;
 use crate::state::State;
@@ -23,6 +25,12 @@ pub struct Frame {
     pub time: f64,
     /// Every body, in ascending order of id.
     pub bodies: Vec<BodyFrame>,
+    /// Every cloth, in the order of the scene.
+    pub cloths: Vec<ClothFrame>,
+    /// The cloth that the mouse and the hands hold.
+    pub held_cloths: Vec<HeldCloth>,
+    /// How the collisions of cloth were found. `None` in a scene with no cloth.
+    pub detection: Option<Detection>,
     /// The scene's joints.
     pub joints: Vec<JointFrame>,
     /// The contact points of awake bodies. Empty unless [`Simulation::publish_contacts`](crate::Simulation) is on.
@@ -210,8 +218,8 @@ pub struct Held {
 }
 
 impl Frame {
-    pub(crate) fn of(state: &State, fractures: Arc<Vec<FractureRecord>>, with_contacts: bool) -> Self {
-        let rigid = &state.rigid;
+    pub(crate) fn of(state: &State, fractures: Arc<Vec<FractureRecord>>, options: &Options) -> Self {
+        let (rigid, cloths) = (&state.rigid, state.cloths.as_deref());
         let body = |(id, body): (BodyId, BodyState)| {
             let BodyState { pose, velocity, angular_velocity, bounds, asleep, set_aside, .. } = body;
             let info = state.infos[id.index()].clone()?;
@@ -229,7 +237,10 @@ impl Frame {
             step: state.step,
             time: state.time_at(state.step),
             bodies,
-            contacts: if with_contacts { rigid.contact_points().collect() } else { Vec::new() },
+            cloths: cloths.map(Cloths::frames).unwrap_or_default(),
+            held_cloths: cloths.map(Cloths::held).unwrap_or_default(),
+            detection: cloths.map(|cloths| cloths.detection(options.publish_nodes)),
+            contacts: if options.publish_contacts { rigid.contact_points().collect() } else { Vec::new() },
             held,
             hands: state.hand_frames(),
             counts: Counts { joints: joints.len(), ..rigid.counts() },

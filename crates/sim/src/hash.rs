@@ -1,4 +1,5 @@
-//! The state hash: 128-bit FNV-1a over the step count and the bits of every body's pose and velocities.
+//! The state hash: 128-bit FNV-1a over the step count, the bits of every body's pose and velocities, and those of
+//! every cloth's vertices and triangles.
 
 use crate::state::State;
 
@@ -17,6 +18,14 @@ pub fn state_hash(state: &State) -> String {
         let vectors = [body.center_of_mass, body.velocity, body.angular_velocity].map(|vector| vector.to_array());
         for number in vectors.as_flattened().iter().chain(&body.pose.rotation.to_array()) {
             hash = absorb(hash, &number.to_le_bytes());
+        }
+    }
+    if let Some(cloths) = &state.cloths {
+        for cloth in 0..cloths.count() {
+            let vectors = cloths.world.positions(cloth).chain(cloths.world.velocities(cloth));
+            let corners = cloths.world.topology(cloth).triangles.as_flattened().iter().copied();
+            let words = vectors.flat_map(|vector| vector.to_array().map(f32::to_bits)).chain(corners);
+            hash = words.fold(hash, |hash, word| absorb(hash, &word.to_le_bytes()));
         }
     }
     format!("{hash:032x}")

@@ -1,6 +1,7 @@
 //! The schedule that steps a scene: commands in, frames out. Internal to Kerf: this crate has no stable interface.
 
 mod breaking;
+mod cloth;
 mod command;
 mod debris;
 mod frame;
@@ -15,9 +16,11 @@ mod state;
 mod tools;
 mod tuning;
 
+pub use cloth::{ClothAction, ClothFrame, ClothHit, ClothInfo, Detection, HeldCloth, Holder};
 pub use command::{Command, Spawn, Strike};
 pub use debris::{Cause, Debris, FractureRecord};
 pub use frame::{BodyFrame, BodyInfo, Frame, Held, JointFrame, Lineage};
+pub use kerf_cloth::{Counts as ClothCounts, Topology};
 pub use kerf_cut::{Cutting, HullRole, OpenCut, PatchTriangle, PatchedSurface, Section, Split, Sweep};
 pub use phases::{Phase, StepTimes};
 pub use sawdust::Spray;

@@ -26,7 +26,11 @@ pub enum Phase {
     Contacts,
     /// Moves the rigid bodies.
     Solve,
-    /// Takes out of each body what the saws have swept in it.
+    /// Moves the cloth, has it push the bodies back, and tears it.
+    Cloth,
+    /// Finds which triangles of cloth are near to others or would pass through them, and keeps them apart.
+    Collisions,
+    /// Takes out of each body what the saws have swept in it, and cuts cloth.
     Saw,
     /// Makes the frame.
     Publish,
@@ -34,7 +38,7 @@ pub enum Phase {
 
 impl Phase {
     /// Every phase, in order.
-    pub const ALL: [Self; 6] = [Self::Commands, Self::Fracture, Self::Contacts, Self::Solve, Self::Saw, Self::Publish];
+    pub const ALL: [Self; 8] = [Self::Commands, Self::Fracture, Self::Contacts, Self::Solve, Self::Cloth, Self::Collisions, Self::Saw, Self::Publish];
 
     /// The name in panels and reports.
     pub fn name(self) -> &'static str {
@@ -43,6 +47,8 @@ impl Phase {
             Self::Fracture => "Fracture",
             Self::Contacts => "Contacts",
             Self::Solve => "Solve",
+            Self::Cloth => "Cloth",
+            Self::Collisions => "Collisions",
             Self::Saw => "Saw",
             Self::Publish => "Publish",
         }
@@ -76,6 +82,7 @@ pub fn milliseconds_since(start: Instant) -> f64 {
 pub struct Options {
     pub simd: Simd,
     pub publish_contacts: bool,
+    pub publish_nodes: bool,
 }
 
 #[derive(Resource)]
@@ -97,7 +104,7 @@ pub fn schedule() -> Schedule {
     let mut schedule = Schedule::default();
     // Each phase spreads its own work over the simulation's pool.
     schedule.set_executor(SingleThreadedExecutor::new());
-    schedule.add_systems((commands, fracture, contacts, overloads, solve, saw, publish).chain());
+    schedule.add_systems((commands, fracture, contacts, overloads, solve, cloth, saw, publish).chain());
     schedule
 }
 
@@ -163,6 +170,13 @@ fn solve(mut state: ResMut<State>, options: Res<Options>, mut times: ResMut<Step
     times.measure(Phase::Solve, || state.rigid.solve(dt, options.simd));
 }
 
+/// The two phases take turns within the cloth's step.
+fn cloth(mut state: ResMut<State>, options: Res<Options>, mut times: ResMut<StepTimes>) {
+    let collisions = times.measure(Phase::Cloth, || state.move_cloth(options.simd)).as_secs_f64() * 1000.0;
+    times.phase_ms[Phase::Cloth as usize] -= collisions;
+    times.phase_ms[Phase::Collisions as usize] += collisions;
+}
+
 fn saw(mut state: ResMut<State>, mut times: ResMut<StepTimes>) {
     times.measure(Phase::Saw, || {
         state.work_blades();
@@ -180,6 +194,6 @@ fn publish(
     times.measure(Phase::Publish, || {
         state.step += 1;
         state.name_lost_bodies();
-        published.0 = Arc::new(Frame::of(&state, log.0.clone(), options.publish_contacts));
+        published.0 = Arc::new(Frame::of(&state, log.0.clone(), &options));
     });
 }

@@ -61,7 +61,9 @@ impl State {
         self.infos[body.index()] = None;
         let ids = self.rigid.split_body(body, definitions, heir);
         ids.iter().zip(infos).for_each(|(&id, info)| self.set_info(id, info));
-        self.hand_down_cuts(body, &ids.iter().zip(pieces).map(|(&id, piece)| (id, piece.origin)).collect::<Vec<_>>());
+        let heirs: Vec<(BodyId, Vec3)> = ids.iter().zip(pieces).map(|(&id, piece)| (id, piece.origin)).collect();
+        self.hand_down_cuts(body, &heirs);
+        self.hand_down_ties(body, &heirs);
         Some(ids)
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
+use kerf_cloth::Stroke;
 use kerf_cut::{Edge, OpenCut, Piece, Sweep, Workpiece, saw};
 use kerf_geometry::{Aabb, Pose};
 use kerf_rigid::BodyId;
@@ -76,6 +77,7 @@ impl State {
         let tally = self.sawing.tally;
         self.sawing.tally = SawTally { sawdust: tally.sawdust, partings: tally.partings, ..SawTally::default() };
         let passes = self.take_passes();
+        self.cut_cloth(passes.iter().map(Pass::stroke));
         let mut workpieces = std::mem::take(&mut self.sawing.workpieces);
         let mut bodies: Vec<BodyId> = passes.iter().flat_map(|pass| self.rigid.bodies_near(bounds_of(pass))).collect();
         let strokes = std::mem::take(&mut self.sawing.strokes);
@@ -164,6 +166,10 @@ fn bounds_of(pass: &Pass) -> Aabb {
 }
 
 impl Pass {
+    fn stroke(&self) -> Stroke {
+        Stroke { edges: self.edges.map(|edge| edge.map(|end| end.as_vec3())), fractions: self.fractions }
+    }
+
     /// In the frame of a body that has these poses at either end of the step.
     fn seen_from(&self, [start, end]: [Pose; 2]) -> Sweep {
         let [from, to] = [0, 1].map(|side| {

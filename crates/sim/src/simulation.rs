@@ -44,7 +44,7 @@ impl Simulation {
         let (pool, simd) = (pool_of(threads)?, simd.checked().map_err(EngineError::Simd)?);
         let mut world = World::new();
         world.insert_resource(State::new(scene));
-        world.insert_resource(Options { simd, publish_contacts: false });
+        world.insert_resource(Options { simd, publish_contacts: false, publish_nodes: false });
         world.init_resource::<FractureLog>();
         let mut schedule = schedule();
         schedule.initialize(&mut world).expect("the phases form a chain");
@@ -107,6 +107,13 @@ impl Simulation {
         }
     }
 
+    /// Whether frames list the nodes of the detector's trees, from the present one on.
+    pub fn publish_nodes(&mut self, publish: bool) {
+        if std::mem::replace(&mut self.world.resource_mut::<Options>().publish_nodes, publish) != publish {
+            self.republish();
+        }
+    }
+
     /// Equal for equal simulations, whatever the threads and lanes.
     pub fn state_hash(&self) -> String {
         state_hash(self.state())
@@ -143,7 +150,7 @@ impl Simulation {
     }
 
     fn republish(&mut self) {
-        let frame = Frame::of(self.state(), self.fractures(), self.world.resource::<Options>().publish_contacts);
+        let frame = Frame::of(self.state(), self.fractures(), self.world.resource());
         self.world.insert_resource(Published(Arc::new(frame)));
     }
 }

@@ -10,6 +10,7 @@ use kerf_rigid::{BodyDefinition, BodyId, JointDefinition, JointId, JointKind, Mo
 use kerf_scene::{Event, MAX_BODIES, Material, Motion, Names, Path, Scene};
 
 use crate::breaking::{Order, strength_of};
+use crate::cloth::Cloths;
 use crate::command::{Command, Spawn};
 use crate::debris::Debris;
 use crate::frame::BodyInfo;
@@ -40,6 +41,7 @@ pub struct State {
     pub debris: Debris,
     pub sawing: Sawing,
     pub tools: Tools,
+    pub cloths: Option<Box<Cloths>>,
     paths: Vec<(BodyId, Arc<Path>)>,
     /// Shared until a body is spawned, since a large scene has many.
     names: Arc<Names>,
@@ -70,6 +72,7 @@ impl State {
             debris: Debris { limit: world.max_debris, ..Debris::default() },
             sawing: Sawing::new(&scene.saws),
             tools: Tools::new(scene),
+            cloths: None,
             paths: Vec::new(),
             names: Arc::default(),
             last_spawned: None,
@@ -87,6 +90,8 @@ impl State {
         for joint in &scene.joints {
             state.rigid.add_joint(&joint_definition(joint, &ids));
         }
+        state.cloths = Cloths::new(scene, &ids);
+        scene.cloths.iter().for_each(|cloth| Arc::make_mut(&mut state.names).reserve(&cloth.name));
         state.set_up_vices();
         state.name_lost_bodies();
         state
@@ -151,6 +156,7 @@ impl State {
             Command::Unclamp { body } => self.unclamp(body),
             Command::ClearOffcuts => self.clear_offcuts(),
             Command::FreshStock => self.bring_fresh_stock(),
+            Command::Cloth(action) => self.cloths.iter_mut().for_each(|cloths| cloths.act(action)),
         }
         self.name_lost_bodies();
     }

@@ -23,16 +23,17 @@ pub(super) fn read_anchors(body: Fields, motion: Option<Motion>, diagnostics: &m
         return Arc::default();
     }
     let nodes = if given.entries().is_some() { std::slice::from_ref(given) } else { given.items() };
-    let mut region = |region: Fields| {
-        let (min, max) = (region.vector("min")?, region.vector("max")?);
-        if let Some(axis) = (0..3).find(|&axis| min[axis] > max[axis]) {
-            diagnostics.error(region.place("max"), format!("`max` is less than `min` along {}", ["X", "Y", "Z"][axis]));
-            return None;
-        }
-        Some(Aabb { min, max })
-    };
-    let regions: Vec<Option<Aabb>> = nodes.iter().map(|node| region(Fields::new(node, &REGION)?)).collect();
+    let regions: Vec<Option<Aabb>> = nodes.iter().map(|node| read_region(Fields::new(node, &REGION)?, diagnostics)).collect();
     regions.into_iter().collect::<Option<_>>().unwrap_or_default()
+}
+
+pub(super) fn read_region(region: Fields, diagnostics: &mut Diagnostics) -> Option<Aabb> {
+    let (min, max) = (region.vector("min")?, region.vector("max")?);
+    if let Some(axis) = (0..3).find(|&axis| min[axis] > max[axis]) {
+        diagnostics.error(region.place("max"), format!("`max` is less than `min` along {}", ["X", "Y", "Z"][axis]));
+        return None;
+    }
+    Some(Aabb { min, max })
 }
 
 pub(super) fn warn_of_idle_anchors(fields: Fields, body: &Body, grid: &Grid, diagnostics: &mut Diagnostics) {

@@ -5,6 +5,7 @@
 
 mod bodies;
 mod breaking;
+mod cloths;
 mod copies;
 mod joints;
 mod materials;
@@ -33,6 +34,7 @@ pub(crate) fn build(top: Fields, files: &mut Files, meshes: Meshes, diagnostics:
     let materials = Materials::read(top, diagnostics);
     let mut solids = Solids::new(files, meshes);
     let originals = bodies::read(top, &materials, &mut solids, diagnostics);
+    let cloths = cloths::read(top, &originals, &mut solids, diagnostics);
     let joints = top.tables("joint").into_iter().filter_map(|joint| joints::read(joint?, &originals, diagnostics));
     let mut scene = Scene {
         name: top.text("name").unwrap_or_default().to_owned(),
@@ -40,6 +42,7 @@ pub(crate) fn build(top: Fields, files: &mut Files, meshes: Meshes, diagnostics:
         joints: joints.collect(),
         events: breaking::read_events(top, &originals, diagnostics),
         saws: top.tables("saw").into_iter().filter_map(|saw| saws::read(saw?, diagnostics)).collect(),
+        cloths,
         world: top.table("world").and_then(read_world).unwrap_or_default(),
         camera: top.table("camera").and_then(|camera| read_camera(camera, diagnostics)),
         vr: top.table("vr").and_then(read_stand),
@@ -48,6 +51,7 @@ pub(crate) fn build(top: Fields, files: &mut Files, meshes: Meshes, diagnostics:
         ..Scene::default()
     };
     tools::add(top, &mut scene.bodies, diagnostics);
+    cloths::name_apart(&mut scene.cloths, &scene.bodies);
     scene
 }
 

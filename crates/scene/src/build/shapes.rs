@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
-use kerf_geometry::{Aabb, Convex, Hull, Part, Solid};
+use kerf_geometry::{Aabb, Convex, Hull, Part, Solid, TriangleMesh};
 
-use super::meshes::Meshes;
+use super::meshes::{Mesh, Meshes};
 use super::placement::Placement;
 use super::read_pose;
 use super::shells::{ShellKeys, read_shell};
@@ -75,15 +75,7 @@ impl<'a, 'source> Solids<'a, 'source> {
         if let Some(solid) = self.built.get(&key) {
             return Some(solid.clone());
         }
-        if let Some(fault) = extent_fault(&[mesh.bounds.min, mesh.bounds.max].map(|corner| placement.point(corner))) {
-            diagnostics
-                .error(place, format!("the mesh {fault}"))
-                .help("`units`, `scale`, `fit` and `center` change that");
-            return None;
-        }
-        if placement.assumes_metres(fields) {
-            mesh.warn_of_millimetres(is_dynamic, place, diagnostics);
-        }
+        check_size(fields, mesh, &placement, is_dynamic, diagnostics)?;
         let solid = if let Some(shell) = shell {
             require_area(mesh.as_shell(&placement, shell.mass_per_area), place, diagnostics)?
         } else if is_dynamic {
@@ -97,6 +89,16 @@ impl<'a, 'source> Solids<'a, 'source> {
         Some(self.keep(key, solid, place, diagnostics))
     }
 
+    /// The triangles of a `shape.mesh`, as its file has them.
+    pub(super) fn read_triangles(&mut self, fields: Fields, diagnostics: &mut Diagnostics) -> Option<TriangleMesh> {
+        let place = fields.place("file");
+        let path = resolve(fields.text("file")?, place, diagnostics)?;
+        let mesh = self.meshes.get(&path, place, self.files, diagnostics)?;
+        let placement = Placement::read(fields, &mesh.bounds)?;
+        check_size(fields, mesh, &placement, true, diagnostics)?;
+        Some(mesh.as_surface(&placement).surface)
+    }
+
     fn keep(&mut self, key: String, solid: Solid, place: Place, diagnostics: &mut Diagnostics) -> Arc<Solid> {
         self.triangles += solid.surface.triangles.len();
         if self.triangles > MAX_SURFACE_TRIANGLES {
@@ -105,6 +107,24 @@ impl<'a, 'source> Solids<'a, 'source> {
         }
         self.built.entry(key).or_insert(Arc::new(solid)).clone()
     }
+}
+
+fn check_size(
+    fields: Fields,
+    mesh: &Mesh,
+    placement: &Placement,
+    is_dynamic: bool,
+    diagnostics: &mut Diagnostics,
+) -> Option<()> {
+    let place = fields.place("file");
+    if let Some(fault) = extent_fault(&[mesh.bounds.min, mesh.bounds.max].map(|corner| placement.point(corner))) {
+        diagnostics.error(place, format!("the mesh {fault}")).help("`units`, `scale`, `fit` and `center` change that");
+        return None;
+    }
+    if placement.assumes_metres(fields) {
+        mesh.warn_of_millimetres(is_dynamic, place, diagnostics);
+    }
+    Some(())
 }
 
 fn require_area(shell: Option<Solid>, place: Place, diagnostics: &mut Diagnostics) -> Option<Solid> {

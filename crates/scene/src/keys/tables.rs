@@ -3,7 +3,7 @@
 use super::Fallback::{self, Described, Required};
 use super::{Key, Kind, Table};
 use crate::limits::{
-    FORMAT, MAX_ANCHORS, MAX_BODIES, MAX_COORDINATE, MAX_DENSITY, MAX_HULL_POINTS, MAX_PARTS, MAX_PIECES, MAX_SIZE,
+    FORMAT, MAX_ANCHORS, MAX_BODIES, MAX_CLOTH_TRIANGLES, MAX_COORDINATE, MAX_DENSITY, MAX_HULL_POINTS, MAX_PARTS, MAX_PIECES, MAX_SIZE,
     MAX_TOOLS, MIN_DENSITY, MIN_SIZE,
 };
 use crate::material::Pattern;
@@ -49,7 +49,7 @@ const ZERO: Fallback = Fallback::Vector([0.0; 3]);
 const NONE: Fallback = Described("none");
 
 /// All tables, in the order of the reference.
-pub(crate) static TABLES: [&Table; 24] = [
+pub(crate) static TABLES: [&Table; 29] = [
     &SCENE,
     &WORLD,
     &CAMERA,
@@ -74,19 +74,24 @@ pub(crate) static TABLES: [&Table; 24] = [
     &EXPLOSION,
     &SAW,
     &STROKE_KEY,
+    &CLOTH,
+    &CLOTH_SHAPE,
+    &SHEET,
+    &ATTACHMENT,
+    &CLOTH_REGION,
 ];
 
 #[rustfmt::skip]
 pub(crate) static SCENE: Table = Table {
-    unsupported: &["cloth", "fluid", "probe", "crowd"],
+    unsupported: &["fluid", "probe", "crowd"],
     ..table("", "A Kerf scene, in metres, kilograms and seconds. Y is up.", &[
         key("format", Kind::Whole { min: 1, max: FORMAT }, Fallback::Number(1.0),
             "The version of the scene format that the file is written in."),
         key("name", Kind::Text, Described("the file's name"), "The scene's title."),
         key("description", Kind::Text, Fallback::Text(""), "A line on what the scene shows, or what to try in it."),
         key("include", list(&Kind::Name, 0, MANY), NONE,
-            "Scene files to read first, relative to this one. Their bodies, tools, joints and events are added, and this \
-             file's other keys win."),
+            "Scene files to read first, relative to this one. Their bodies, cloths, tools, joints and events are added, and \
+             this file's other keys win."),
         key("world", Kind::Table(&WORLD), NONE, "Gravity and stepping."),
         key("camera", Kind::Table(&CAMERA), Described("a view of the bodies"), "The first view."),
         key("vr", Kind::Table(&VR), Described("on the floor below the camera"), "Where a player in a headset starts."),
@@ -98,6 +103,7 @@ pub(crate) static SCENE: Table = Table {
         key("fracture", list(&Kind::Table(&FRACTURE), 0, MANY), NONE, "Bodies that break at set times."),
         key("explosion", list(&Kind::Table(&EXPLOSION), 0, MANY), NONE, "Blasts at set times."),
         key("saw", list(&Kind::Table(&SAW), 0, MANY), NONE, "Powered saws that follow set strokes."),
+        key("cloth", list(&Kind::Table(&CLOTH), 0, MANY), NONE, "Sheets that drape, flap and tear."),
     ])
 };
 
@@ -111,7 +117,7 @@ static WORLD: Table = table("[world]", "What holds for the whole simulation.", &
     key("sleep", Kind::Bool, Fallback::Bool(true),
         "Whether bodies at rest stop being simulated until something disturbs them."),
     key("seed", Kind::Whole { min: 0, max: i64::MAX }, Fallback::Number(0.0), "Where every random choice starts from."),
-    key("wind", three(&number(-1e4, 1e4)), ZERO, "The air's velocity, in m/s. Rigid bodies don't feel it."),
+    key("wind", three(&number(-1e4, 1e4)), ZERO, "The air's velocity, in m/s. Cloth feels it, and rigid bodies don't."),
     key("max_debris", Kind::Whole { min: 0, max: MAX_BODIES as i64 }, Fallback::Number(5000.0),
         "The most loose shards in the world. Past it, the smallest turn to dust."),
 ]);
@@ -190,7 +196,6 @@ const HULL_KEY: Key = key("hull", Kind::Table(&HULL), NONE, "The convex hull of 
 #[rustfmt::skip]
 static SHAPE: Table = Table {
     one_of: &["box", "sphere", "capsule", "cylinder", "hull", "compound", "mesh"],
-    unsupported: &["sheet"],
     ..table("shape", "A body's form. Give exactly one key.", &[
         BOX_KEY, SPHERE_KEY, CAPSULE_KEY, CYLINDER_KEY, HULL_KEY,
         key("compound", list(&Kind::Table(&PART), 1, MAX_PARTS), NONE, "Convex parts that move as one."),
@@ -300,11 +305,10 @@ static JOINT: Table = table("[[joint]]",
     key("collide", Kind::Bool, Described("only for a rope"), "Whether the two bodies still collide with each other."),
 ]);
 
-#[rustfmt::skip]
-pub(crate) static REGION: Table = table("anchor", "A box in world space, along the world's axes.", &[
-    key("min", POINT, Required, "Its least corner."),
-    key("max", POINT, Required, "Its greatest corner."),
-]);
+const CORNERS: [Key; 2] =
+    [key("min", POINT, Required, "Its least corner."), key("max", POINT, Required, "Its greatest corner.")];
+
+pub(crate) static REGION: Table = table("anchor", "A box in world space, along the world's axes.", &CORNERS);
 
 const TOOL_KINDS: [&str; 5] = {
     use ToolKind::*;
@@ -348,7 +352,8 @@ static EXPLOSION: Table = table("[[explosion]]",
 
 #[rustfmt::skip]
 static SAW: Table = table("[[saw]]",
-    "A powered saw. It follows its stroke exactly, pushes nothing, and removes what its edge sweeps in any dynamic body.", &[
+    "A powered saw. It follows its stroke exactly, pushes nothing, and removes what its edge sweeps in any dynamic body. \
+     It parts any cloth that it sweeps.", &[
     key("kerf", number(0.0, MAX_SIZE), Fallback::Number(0.002),
         "The width that it removes, half to each side of the sweep. 0 is a knife."),
     key("stroke", list(&Kind::Table(&STROKE_KEY), 2, MANY), Required,
@@ -361,3 +366,64 @@ static STROKE_KEY: Table = table("stroke", "A saw's cutting edge at one time, in
     key("heel", POINT, Required, "One end of the edge."),
     key("tip", POINT, Required, "The other."),
 ]);
+
+#[rustfmt::skip]
+static CLOTH: Table = table("[[cloth]]",
+    "A woven sheet, at rest in the shape that it starts in. Its threads run along the shape's own X and Z.", &[
+    key("name", Kind::Name, Described("`cloth`, `cloth-2`, …"),
+        "What overrides and reports call it. No other cloth or body may share it."),
+    key("shape", Kind::Table(&CLOTH_SHAPE), Required, "Its form, such as `shape.sheet = { size = [1, 1] }`."),
+    key("position", POINT, ZERO, "Where the shape's origin goes: a sheet's centre, or the origin of a mesh."),
+    key("rotation_deg", ROTATION, ZERO, "Turns about world X, then Y, then Z."),
+    key("velocity", three(&number(-1e3, 1e3)), ZERO, "At the start, in m/s."),
+    key("color", COLOR, Described("red"), "In sRGB."),
+    key("mass_per_area", number(1e-4, 1e4), Fallback::Number(0.2), "In kg/m²."),
+    key("stretch_stiffness", number(1e-2, 1e7), Fallback::Number(1000.0),
+        "The pull along its threads, in N for each metre of width, over the strain that it gives. More takes longer."),
+    key("shear_stiffness", number(1e-3, 1e7), Fallback::Number(30.0),
+        "The same for skewing the threads, in N/m. Half of `stretch_stiffness` makes a film, alike in all directions."),
+    key("bend_stiffness", number(0.0, 1e3), Fallback::Number(2e-5),
+        "The moment for each metre of width, over the curvature that it gives, in N·m."),
+    key("damping", number(0.0, 1e4), Fallback::Number(1.0),
+        "How fast it loses any motion that is not that of a rigid piece, in 1/s."),
+    key("friction", number(0.0, 100.0), Fallback::Number(0.6),
+        "Coulomb's coefficient. A contact has the geometric mean of its two sides'."),
+    key("drag", number(0.0, 100.0), Fallback::Number(1.2), "Its coefficient of drag, face on to the air. 0 is a vacuum."),
+    key("flutter", SHARE, Fallback::Number(0.1), "The eddies that it feels in `world.wind`, as a share of that speed."),
+    key("thickness", number(1e-5, 1.0), Described("a fifth of a cell, and at most 0.005"),
+        "How far it keeps from itself and from bodies. No more than half of a cell is used."),
+    key("tear_strain", number(1e-3, 100.0), Described("it cannot tear"),
+        "The stretch at which a thread breaks, as a share of its length."),
+    key("pin", Kind::Either(&Kind::Table(&CLOTH_REGION), &list(&Kind::Table(&CLOTH_REGION), 0, MAX_ANCHORS)), NONE,
+        "A region, or several. The vertices in them are held still."),
+    key("attach", list(&Kind::Table(&ATTACHMENT), 0, MAX_ANCHORS), NONE, "Vertices that are tied to bodies."),
+]);
+
+#[rustfmt::skip]
+static CLOTH_SHAPE: Table = Table {
+    one_of: &["sheet", "mesh"],
+    ..table("cloth.shape", "A cloth's form. Give exactly one key.", &[
+        key("sheet", Kind::Table(&SHEET), NONE, "A rectangle."),
+        key("mesh", Kind::Table(&MESH), NONE, "The triangles of a file, open or closed. Equal vertices are joined."),
+    ])
+};
+
+#[rustfmt::skip]
+static SHEET: Table = table("shape.sheet", "A rectangle of cloth in the XZ plane, centred on its origin.", &[
+    key("size", list(&SIZE, 2, 2), Required, "Its full size along X and Z."),
+    key("cells", list(&Kind::Whole { min: 1, max: MAX_CLOTH_TRIANGLES as i64 / 2 }, 2, 2), Described("`[40, 40]`"),
+        "Cells along X and Z. Each is two triangles."),
+]);
+
+#[rustfmt::skip]
+static ATTACHMENT: Table = table("attach",
+    "Fixes vertices of a cloth to a body where they are. With `point` or `length`, each hangs by a cord instead.", &[
+    key("region", Kind::Table(&CLOTH_REGION), Required, "The vertices that start in it are tied."),
+    key("body", Kind::Name, Described("the world, which needs a `point`"),
+        "Its name. If it breaks or is sawn, the nearest piece takes over."),
+    key("point", POINT, Described("the body's position"), "Where the cords are tied, in world space at the start."),
+    key("length", number(MIN_SIZE, MAX_COORDINATE), Described("each vertex's distance from `point`"),
+        "The length of each cord."),
+]);
+
+static CLOTH_REGION: Table = table("region", "A box in world space, which picks the vertices that start in it.", &CORNERS);

@@ -159,7 +159,9 @@ pub(crate) fn check_required(node: &Node, kind: &Kind, diagnostics: &mut Diagnos
             shapes.sort_by_key(|(_, shape)| shape.key_place);
             if let [(first, _), (second, extra), ..] = shapes[..] {
                 let message = format!("only one shape fits here, but both `{first}` and `{second}` are given");
-                diagnostics.error(extra.key_place, message).help("list several parts in `shape.compound`");
+                let has_parts = table.one_of.contains(&"box");
+                diagnostics.error(extra.key_place, message).help =
+                    has_parts.then(|| "list several parts in `shape.compound`".to_owned());
             }
         }
         _ => {}

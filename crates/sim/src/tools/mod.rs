@@ -5,6 +5,7 @@ mod blade;
 mod clamp;
 mod hammer;
 mod hand;
+mod keen;
 mod stock;
 mod tuning;
 

@@ -1,0 +1,123 @@
+//! Changes to the mesh's topology: splitting edges, and parting the triangles round a vertex.
+
+use glam::Vec3;
+use kerf_geometry::DisjointSets;
+
+use crate::mesh::{Knot, Mesh};
+use crate::tuning::{CRACK, ROUNDING};
+
+/// A mesh that is being changed.
+pub struct Surgery<'a> {
+    pub mesh: &'a mut Mesh,
+    /// The triangles round each vertex.
+    fans: Vec<Vec<u32>>,
+}
+
+impl<'a> Surgery<'a> {
+    pub fn new(mesh: &'a mut Mesh) -> Self {
+        let mut fans = vec![Vec::new(); mesh.knots.len()];
+        for (triangle, index) in mesh.triangles.iter().zip(0..) {
+            triangle.iter().for_each(|&vertex| fans[vertex as usize].push(index));
+        }
+        Self { mesh, fans }
+    }
+
+    pub fn fan(&self, vertex: u32) -> &[u32] {
+        &self.fans[vertex as usize]
+    }
+
+    /// The vertices that share an edge with `vertex`, in ascending order, each once for every triangle on that edge.
+    pub fn ring(&self, vertex: u32) -> Vec<u32> {
+        let corners = self.fan(vertex).iter().flat_map(|&triangle| self.mesh.triangles[triangle as usize]);
+        let mut ring: Vec<u32> = corners.filter(|&corner| corner != vertex).collect();
+        ring.sort_unstable();
+        ring
+    }
+
+    pub fn is_on_border(&self, vertex: u32) -> bool {
+        self.ring(vertex).chunk_by(|a, b| a == b).any(|run| run.len() == 1)
+    }
+
+    fn add_vertex(&mut self, knot: Knot, position: Vec3, velocity: Vec3) -> u32 {
+        self.mesh.knots.push(knot);
+        self.mesh.positions.push(position);
+        self.mesh.velocities.push(velocity);
+        self.fans.push(Vec::new());
+        self.fans.len() as u32 - 1
+    }
+
+    /// Adds a vertex `share` of the way along an edge, and makes two of each triangle on it.
+    pub fn split_edge(&mut self, [from, to]: [u32; 2], share: f32) -> u32 {
+        let (mesh, [a, b]) = (&*self.mesh, [from as usize, to as usize]);
+        let (first, second) = (mesh.knots[a], mesh.knots[b]);
+        let knot = Knot {
+            rest: first.rest.lerp(second.rest, share),
+            uv: first.uv.lerp(second.uv, share),
+            is_pinned: first.is_pinned && second.is_pinned,
+            is_cut_tip: false,
+            ..first
+        };
+        let position = mesh.positions[a].lerp(mesh.positions[b], share);
+        let middle = self.add_vertex(knot, position, mesh.velocities[a].lerp(mesh.velocities[b], share));
+        for index in self.fans[a].clone() {
+            let triangle = self.mesh.triangles[index as usize];
+            if !triangle.contains(&to) {
+                continue;
+            }
+            let with_middle_for = |old: u32| triangle.map(|vertex| if vertex == old { middle } else { vertex });
+            let added = self.mesh.triangles.len() as u32;
+            self.mesh.triangles[index as usize] = with_middle_for(to);
+            self.mesh.triangles.push(with_middle_for(from));
+            self.fans[b].retain(|&other| other != index);
+            self.fans[middle as usize].push(index);
+            with_middle_for(from).iter().for_each(|&vertex| self.fans[vertex as usize].push(added));
+        }
+        middle
+    }
+
+    /// Gives each run of triangles round `vertex` a vertex of its own. Two triangles on an edge stay in one run if
+    /// `holds` says so of them and of the edge's other end. Returns the vertices that were added.
+    pub fn part(&mut self, vertex: u32, holds: impl Fn([u32; 2], u32) -> bool) -> std::ops::Range<u32> {
+        let (fan, first_added) = (self.fan(vertex).to_vec(), self.fans.len() as u32);
+        let mut runs = DisjointSets::new(fan.len());
+        for (second, first) in (0..fan.len()).flat_map(|second| (0..second).map(move |first| (second, first))) {
+            let [a, b] = [first, second].map(|place| self.mesh.triangles[fan[place] as usize]);
+            if a.iter().any(|&end| end != vertex && b.contains(&end) && holds([fan[first], fan[second]], end)) {
+                runs.join(first, second);
+            }
+        }
+        let (labels, count) = runs.into_labels();
+        if count < 2 {
+            return first_added..first_added;
+        }
+        let index = vertex as usize;
+        self.mesh.knots[index].is_cut_tip = false;
+        self.fans[index].clear();
+        let mut copies = vec![vertex];
+        for _ in 1..count {
+            copies.push(self.add_vertex(self.mesh.knots[index], self.mesh.positions[index], self.mesh.velocities[index]));
+        }
+        for (triangle, copy) in fan.into_iter().zip(labels.into_iter().map(|label| copies[label])) {
+            let corners = &mut self.mesh.triangles[triangle as usize];
+            *corners = corners.map(|corner| if corner == vertex { copy } else { corner });
+            self.fans[copy as usize].push(triangle);
+        }
+        copies.into_iter().for_each(|copy| self.draw_back(copy));
+        first_added..self.fans.len() as u32
+    }
+
+    /// Moves a vertex a hair into its own triangles, so that the lips of a crack do not touch.
+    fn draw_back(&mut self, vertex: u32) {
+        let position = self.mesh.positions[vertex as usize];
+        let inward = |&triangle: &u32| {
+            let others = self.mesh.triangles[triangle as usize].into_iter().filter(|&corner| corner != vertex);
+            let mut sides = others.map(|corner| (self.mesh.positions[corner as usize] - position).normalize_or_zero());
+            let (first, second) = (sides.next().unwrap_or_default(), sides.next().unwrap_or_default());
+            // Along the bisector, and longer for a wider corner.
+            (first + second).normalize_or_zero() * first.distance(second)
+        };
+        let direction = self.fan(vertex).iter().map(inward).sum::<Vec3>().normalize_or_zero();
+        let distance = (CRACK * self.mesh.sheet_of(vertex).thickness).max(4.0 * ROUNDING * position.abs().max_element());
+        self.mesh.positions[vertex as usize] += direction * distance;
+    }
+}

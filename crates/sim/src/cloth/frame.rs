@@ -1,0 +1,131 @@
+//! What a frame says of cloth, and of the detection of its collisions.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use kerf_cloth::{Counts, Topology};
+use kerf_fastcd::{Settings, Statistics};
+
+use super::{Cloths, Holder};
+
+/// What does not change about a cloth.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ClothInfo {
+    /// Unique among cloths and bodies, and safe as a file name.
+    pub name: String,
+    /// In sRGB.
+    pub color: [f32; 3],
+    /// How far it keeps from itself and from bodies, in metres.
+    pub thickness: f32,
+}
+
+/// One cloth after a step.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ClothFrame {
+    /// Its name and looks.
+    pub info: Arc<ClothInfo>,
+    /// The same allocation until it tears or is cut. That adds vertices at the end, and renumbers none.
+    pub topology: Arc<Topology>,
+    /// Of its vertices, in world space.
+    pub positions: Arc<[Vec3]>,
+    /// In world space.
+    pub center_of_mass: Vec3,
+    /// Of the centre of mass, in m/s.
+    pub velocity: Vec3,
+}
+
+/// Cloth that something holds.
+#[derive(Clone, Copy, Debug)]
+pub struct HeldCloth {
+    /// What holds it.
+    pub holder: Holder,
+    /// An index into [`Frame::cloths`](crate::Frame).
+    pub cloth: usize,
+    /// The held vertex, in world space.
+    pub point: Vec3,
+    /// Where it is pulled to.
+    pub target: Vec3,
+}
+
+/// Where a ray meets a cloth.
+#[derive(Clone, Copy, Debug)]
+pub struct ClothHit {
+    /// Along the ray, in lengths of its direction.
+    pub distance: f32,
+    /// The nearest corner of the triangle there.
+    pub vertex: u32,
+}
+
+/// How the last step found the collisions of cloth.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Detection {
+    /// The method and the culling.
+    pub settings: Settings,
+    /// What the detector did, over all of the step's searches.
+    pub statistics: Statistics,
+    /// What the cloth did with that.
+    pub counts: Counts,
+    /// Every node of every tree. Empty unless [`Simulation::publish_nodes`](crate::Simulation) is on.
+    pub nodes: Vec<kerf_fastcd::NodeView>,
+}
+
+impl ClothFrame {
+    /// Where a ray first meets it, from either side.
+    pub fn cast_ray(&self, origin: Vec3, direction: Vec3) -> Option<ClothHit> {
+        let hit = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|vertex| self.positions[vertex as usize] - origin);
+            let volumes = Vec3::new(b.cross(c).dot(direction), c.cross(a).dot(direction), a.cross(b).dot(direction));
+            let weights = volumes / volumes.element_sum();
+            let distance = (a * weights.x + b * weights.y + c * weights.z).dot(direction) / direction.length_squared();
+            let is_hit = weights.cmpge(Vec3::ZERO).all() && distance >= 0.0;
+            is_hit.then(|| ClothHit { distance, vertex: triangle[weights.max_position()] })
+        };
+        self.topology.triangles.iter().filter_map(hit).min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
+    /// Its vertex that is nearest to a point, and how far that is.
+    pub fn nearest_vertex(&self, point: Vec3) -> Option<(u32, f32)> {
+        let distances = self.positions.iter().map(|position| position.distance(point));
+        (0..).zip(distances).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+}
+
+impl Cloths {
+    pub fn frames(&self) -> Vec<ClothFrame> {
+        let frame = |(index, info): (usize, &Arc<ClothInfo>)| {
+            let topology = self.world.topology(index).clone();
+            let mean = |of: &mut dyn Iterator<Item = Vec3>| {
+                let weighted = of.zip(self.world.masses(index)).map(|(value, mass)| value.as_dvec3() * f64::from(mass));
+                (weighted.sum::<glam::DVec3>() / f64::from(topology.mass)).as_vec3()
+            };
+            ClothFrame {
+                info: info.clone(),
+                positions: self.world.positions(index).collect(),
+                center_of_mass: mean(&mut self.world.positions(index)),
+                velocity: mean(&mut self.world.velocities(index)),
+                topology,
+            }
+        };
+        self.infos.iter().enumerate().map(frame).collect()
+    }
+
+    pub fn held(&self) -> Vec<HeldCloth> {
+        let held = |holder: Holder| {
+            self.world.held(holder.number()).map(|(cloth, [point, target])| HeldCloth { holder, cloth, point, target })
+        };
+        Holder::ALL.into_iter().filter_map(held).collect()
+    }
+
+    pub fn detection(&self, with_nodes: bool) -> Detection {
+        let detector = self.world.detector();
+        Detection {
+            settings: detector.settings,
+            statistics: detector.statistics(),
+            counts: self.world.counts(),
+            nodes: if with_nodes { detector.nodes().collect() } else { Vec::new() },
+        }
+    }
+}
