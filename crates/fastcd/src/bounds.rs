@@ -1,0 +1,97 @@
+//! Boxes and vertex paths that sit in SIMD registers.
+
+use glam::{Vec3, Vec3A};
+use kerf_geometry::Aabb;
+
+use crate::Moment;
+
+/// The straight line on which a vertex moves during the step.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
+pub struct Path {
+    pub start: Vec3A,
+    pub end: Vec3A,
+}
+
+impl Path {
+    pub fn new(start: Vec3, end: Vec3) -> Self {
+        Self { start: start.into(), end: end.into() }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, moment: Moment) -> Vec3A {
+        if moment == Moment::Start { self.start } else { self.end }
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self) -> Bounds {
+        Bounds { min: self.start.min(self.end), max: self.start.max(self.end) }
+    }
+}
+
+/// An axis-aligned box, with its boundary.
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    pub min: Vec3A,
+    pub max: Vec3A,
+}
+
+impl Bounds {
+    pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
+
+    #[inline(always)]
+    pub fn point(at: Vec3A) -> Self {
+        Self { min: at, max: at }
+    }
+
+    /// The box round a triangle's paths.
+    #[inline(always)]
+    pub fn swept(paths: &[Path], [a, b, c]: [u32; 3]) -> Self {
+        paths[a as usize].bounds().union(paths[b as usize].bounds()).union(paths[c as usize].bounds())
+    }
+
+    #[inline(always)]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    #[inline(always)]
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    /// Rounding keeps order, so a box that held another still does when both have grown by the same margin.
+    #[inline(always)]
+    pub fn expanded(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    #[inline(always)]
+    pub fn size(self) -> Vec3A {
+        self.max - self.min
+    }
+
+    #[inline(always)]
+    pub fn center(self) -> Vec3A {
+        0.5 * self.min + 0.5 * self.max
+    }
+
+    /// Half the surface area.
+    #[inline(always)]
+    pub fn area(self) -> f32 {
+        let size = self.size();
+        size.x * size.y + size.y * size.z + size.z * size.x
+    }
+}
+
+impl From<Bounds> for Aabb {
+    fn from(bounds: Bounds) -> Self {
+        Self { min: bounds.min.into(), max: bounds.max.into() }
+    }
+}
+
+impl From<Aabb> for Bounds {
+    fn from(bounds: Aabb) -> Self {
+        Self { min: bounds.min.into(), max: bounds.max.into() }
+    }
+}

@@ -1,0 +1,20 @@
+//! The crate's tolerances. Each is a share of the features' own size, so none has a unit.
+
+/// Features this near count as touching in the continuous test. It must stay far above the rounding of `f64`, which is
+/// what keeps the test from missing; raising it brings more false alarms.
+pub const TOUCH: f64 = 1e-10;
+
+/// The continuous test gives up and reports an impact after this many advances. Only features that graze each other
+/// within one plane need more than a few.
+pub const MOST_ADVANCES: usize = 4096;
+
+/// Bounds the rounding of a triple product of differences, as a share of the product of their largest components and
+/// in units of the type's epsilon: six terms, each rounded fewer than 32 times by half an epsilon.
+pub const TRIPLE_ROUNDING: f32 = 96.0;
+
+/// Bounds the rounding of a dot product with a sum of differences in `f32`, as a share of the product of the
+/// direction's summed components and the differences' largest.
+pub const DOT_ROUNDING: f32 = 16.0 * f32::EPSILON;
+
+/// Boxes in a proximity query grow by this share of the thickness: half each, and a little for the distance's rounding.
+pub const BOX_SHARE_OF_THICKNESS: f32 = 0.501;
