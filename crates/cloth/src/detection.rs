@@ -30,7 +30,7 @@ struct Known {
 #[derive(Clone)]
 pub struct Detection {
     pub detector: Detector,
-    cloth: MeshId,
+    pub cloth: MeshId,
     /// Whether the cloth may be passing through itself.
     is_suspect: bool,
     /// In the order of the step's obstacles.
@@ -144,9 +144,13 @@ impl Detection {
     }
 
     /// The pairs that touch during these moves, each as it is then. Its normal points to the side that it came from.
-    pub fn impacts(&mut self, starts: &[Vec3], ends: &[Vec3], bodies: &[Body], points: &mut Points) -> Vec<Approach> {
-        self.set_moves([starts, ends], bodies.iter().map(|body| body.poses));
-        let impacts = self.detector.impacts();
+    /// `only` narrows the search to pairs with one of those vertices.
+    pub fn impacts(&mut self, moves: [&[Vec3]; 2], only: Option<&[u32]>, bodies: &[Body], points: &mut Points) -> Vec<Approach> {
+        self.set_moves(moves, bodies.iter().map(|body| body.poses));
+        let impacts = match only {
+            Some(vertices) => self.detector.impacts_of(self.cloth, vertices),
+            None => self.detector.impacts(),
+        };
         let approach = |impact: kerf_fastcd::Impact| Approach {
             points: self.points_of(&impact.pair, bodies, points),
             weights: impact.weights.into(),

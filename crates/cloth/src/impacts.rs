@@ -4,6 +4,7 @@
 //! joins an impact zone, which moves rigidly. The pass ends only when a search finds nothing.
 
 use glam::{Vec3, Vec3A, Vec4};
+use kerf_geometry::Pose;
 use kerf_lanes::Simd;
 
 use crate::contacts::thickness_of;
@@ -44,12 +45,22 @@ struct Stop {
     inverse_mass: f32,
 }
 
+/// What a search saw, and the pairs that it found.
+struct Searched {
+    ends: Vec<Vec3>,
+    poses: Vec<Pose>,
+    pairs: Vec<[u32; 4]>,
+}
+
 impl Pass<'_, '_> {
     /// Moves the mesh to its ends, once they are safe.
     pub fn resolve(mut self, detection: &mut Detection, counts: &mut Counts, simd: Simd) {
         let (mut stops, mut zones) = (Vec::new(), None);
+        let mut last: Option<Searched> = None;
         for search in 0.. {
-            let impacts = self.search(detection, simd);
+            let impacts = self.search(detection, last.and_then(|last| self.unsettled(&last)).as_deref(), simd);
+            let poses = self.bodies.iter().map(|body| body.poses[1]).collect();
+            last = Some(Searched { ends: self.ends.clone(), poses, pairs: impacts.iter().map(|impact| impact.points).collect() });
             counts.searches += 1;
             if impacts.is_empty() {
                 break;
@@ -74,6 +85,17 @@ impl Pass<'_, '_> {
         self.mesh.positions = self.ends;
     }
 
+    /// The vertices that have moved since a search, or that it found colliding. `None` if a body has moved too.
+    fn unsettled(&self, last: &Searched) -> Option<Vec<u32>> {
+        self.bodies.iter().map(|body| body.poses[1]).eq(last.poses.iter().copied()).then_some(())?;
+        let count = self.points.cloth_count;
+        let mut vertices: Vec<u32> = (0..count).filter(|&vertex| self.ends[vertex as usize] != last.ends[vertex as usize]).collect();
+        vertices.extend(last.pairs.as_flattened().iter().filter(|&&point| point < count));
+        vertices.sort_unstable();
+        vertices.dedup();
+        Some(vertices)
+    }
+
     fn path(&self, point: u32) -> [Vec3; 2] {
         match self.ends.get(point as usize) {
             Some(&end) => [self.mesh.positions[point as usize], end],
@@ -88,8 +110,8 @@ impl Pass<'_, '_> {
     }
 
     /// What collides on the way, and what would end too near for rounding to keep it apart.
-    fn search(&mut self, detection: &mut Detection, simd: Simd) -> Vec<Approach> {
-        let mut impacts = detection.impacts(&self.mesh.positions, &self.ends, self.bodies, &mut self.points);
+    fn search(&mut self, detection: &mut Detection, only: Option<&[u32]>, simd: Simd) -> Vec<Approach> {
+        let mut impacts = detection.impacts([&self.mesh.positions, &self.ends], only, self.bodies, &mut self.points);
         for impact in &impacts {
             let list = if impact.is_vertex_face { &mut self.pairs.vertex_face } else { &mut self.pairs.edge_edge };
             list.push(impact.points);
@@ -98,7 +120,8 @@ impl Pass<'_, '_> {
         let reach = LEAST_GAP * self.mesh.sheets.iter().map(|sheet| sheet.thickness).fold(0.0, f32::max);
         let mut known: Vec<[u32; 4]> = impacts.iter().map(|impact| impact.points).collect();
         known.sort_unstable();
-        for near in approaches(&self.pairs, &places, &places, Sieve { reach, span: 0.0, rim: reach }, simd) {
+        let narrowed = only.map(|vertices| self.pairs.with_any_of(vertices, places.len()));
+        for near in approaches(narrowed.as_ref().unwrap_or(&self.pairs), &places, &places, Sieve { reach, span: 0.0, rim: reach }, simd) {
             let (gap, least) = (self.first_gap(&near), LEAST_GAP * thickness_of(self.mesh, &self.points, &near));
             if near.distance < least.min(0.9 * gap.length()) && known.binary_search(&near.points).is_err() {
                 impacts.push(near);

@@ -22,6 +22,17 @@ pub struct Pairs {
     pub edge_edge: Vec<[u32; 4]>,
 }
 
+impl Pairs {
+    /// Those that have one of some points, out of `count`.
+    pub fn with_any_of(&self, points: &[u32], count: usize) -> Self {
+        let mut is_listed = vec![false; count];
+        points.iter().for_each(|&point| is_listed[point as usize] = true);
+        let is_wanted = |pair: &&[u32; 4]| pair.iter().fold(false, |any, &point| any | is_listed[point as usize]);
+        let [vertex_face, edge_edge] = [&self.vertex_face, &self.edge_edge].map(|pairs| pairs.iter().filter(is_wanted).copied().collect());
+        Self { vertex_face, edge_edge }
+    }
+}
+
 /// Where two features are nearest.
 #[derive(Clone, Copy, Debug)]
 pub struct Approach {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
-use kerf_fastcd::Detector;
+use kerf_fastcd::{Detector, MeshId, Settings};
 use kerf_geometry::Aabb;
 
 use crate::cut::{Stroke, cut};
@@ -100,13 +100,13 @@ impl World {
         self.counts
     }
 
-    /// The detector, with its statistics and its trees.
-    pub fn detector(&self) -> &Detector {
-        &self.detection.detector
+    /// The detector, with its statistics and its trees, and its name for the one mesh that all the cloth makes.
+    pub fn detector(&self) -> (&Detector, MeshId) {
+        (&self.detection.detector, self.detection.cloth)
     }
 
     /// Its method and culling, which may be changed between steps.
-    pub fn detector_settings(&mut self) -> &mut kerf_fastcd::Settings {
+    pub fn detector_settings(&mut self) -> &mut Settings {
         &mut self.detection.detector.settings
     }
 

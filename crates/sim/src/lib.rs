@@ -16,12 +16,13 @@ mod state;
 mod tools;
 mod tuning;
 
-pub use cloth::{ClothAction, ClothFrame, ClothHit, ClothInfo, Detection, HeldCloth, Holder};
+pub use cloth::{ClothAction, ClothFrame, ClothHit, ClothInfo, Detection, HeldCloth, Holder, NodeFrame};
 pub use command::{Command, Spawn, Strike};
 pub use debris::{Cause, Debris, FractureRecord};
 pub use frame::{BodyFrame, BodyInfo, Frame, Held, JointFrame, Lineage};
 pub use kerf_cloth::{Counts as ClothCounts, Topology};
 pub use kerf_cut::{Cutting, HullRole, OpenCut, PatchTriangle, PatchedSurface, Section, Split, Sweep};
+pub use kerf_fastcd::{ConeView, Culling, Method, Statistics};
 pub use phases::{Phase, StepTimes};
 pub use sawdust::Spray;
 pub use sawing::SawTally;

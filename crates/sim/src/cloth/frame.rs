@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use kerf_cloth::{Counts, Topology};
-use kerf_fastcd::{Settings, Statistics};
+use kerf_fastcd::{ConeView, NodeView, Settings, Statistics};
+use kerf_geometry::Aabb;
 
 use super::{Cloths, Holder};
 
@@ -69,7 +70,29 @@ pub struct Detection {
     /// What the cloth did with that.
     pub counts: Counts,
     /// Every node of every tree. Empty unless [`Simulation::publish_nodes`](crate::Simulation) is on.
-    pub nodes: Vec<kerf_fastcd::NodeView>,
+    pub nodes: Vec<NodeFrame>,
+}
+
+/// One node of the detector's trees.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct NodeFrame {
+    /// Whether it is over cloth, and not over a body.
+    pub is_cloth: bool,
+    /// The root's is 0.
+    pub level: u32,
+    /// Whether it has no children.
+    pub is_leaf: bool,
+    /// Round its triangles' last move.
+    pub bounds: Aabb,
+    /// The surface normal cone, if it is narrow enough to cull.
+    pub normals: Option<ConeView>,
+    /// The binormal cone, likewise.
+    pub binormals: Option<ConeView>,
+    /// Its triangles in world space if it is a highest patch that was culled, and otherwise none.
+    pub culled: Vec<[Vec3; 3]>,
+    /// Whether it is the root of a subtree that was built in this step.
+    pub restructured: bool,
 }
 
 impl ClothFrame {
@@ -120,12 +143,18 @@ impl Cloths {
     }
 
     pub fn detection(&self, with_nodes: bool) -> Detection {
-        let detector = self.world.detector();
+        let (detector, cloth) = self.world.detector();
+        let node = |node: NodeView| {
+            let NodeView { mesh, level, is_leaf, bounds, normals, binormals, restructured, .. } = node;
+            let corners = |triangle: u32| detector.triangles(mesh)[triangle as usize].map(|vertex| detector.path(mesh, vertex)[1]);
+            let culled = if node.culled { node.triangles().map(corners).collect() } else { Vec::new() };
+            NodeFrame { is_cloth: mesh == cloth, level, is_leaf, bounds, normals, binormals, culled, restructured }
+        };
         Detection {
             settings: detector.settings,
             statistics: detector.statistics(),
             counts: self.world.counts(),
-            nodes: if with_nodes { detector.nodes().collect() } else { Vec::new() },
+            nodes: if with_nodes { detector.nodes().map(node).collect() } else { Vec::new() },
         }
     }
 }

@@ -16,7 +16,7 @@ use kerf_scene::{Cloth, Scene};
 use crate::pieces::nearest_solid;
 use crate::state::State;
 use crate::tools::Side;
-pub use frame::{ClothFrame, ClothHit, ClothInfo, Detection, HeldCloth};
+pub use frame::{ClothFrame, ClothHit, ClothInfo, Detection, HeldCloth, NodeFrame};
 
 /// Something that can take hold of cloth. Each has its own hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
