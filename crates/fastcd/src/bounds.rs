@@ -1,7 +1,8 @@
-//! Boxes and vertex paths that sit in SIMD registers.
+//! Boxes, vertex paths and masks that sit in SIMD registers.
 
 use glam::{Vec3, Vec3A};
 use kerf_geometry::Aabb;
+use kerf_lanes::{Lanes, Vectors};
 
 use crate::Moment;
 
@@ -93,5 +94,29 @@ impl From<Bounds> for Aabb {
 impl From<Aabb> for Bounds {
     fn from(bounds: Aabb) -> Self {
         Self { min: bounds.min.into(), max: bounds.max.into() }
+    }
+}
+
+/// One point in each lane.
+#[inline(always)]
+pub fn points<L: Lanes>(point_of_lane: impl Fn(usize) -> Vec3A) -> Vectors<L> {
+    Vectors::split(L::gather(
+        #[inline(always)]
+        |lane| point_of_lane(lane).extend(0.0).to_array(),
+    ))
+    .0
+}
+
+/// The places of the set bits, lowest first.
+pub struct Bits(pub u64);
+
+impl Iterator for Bits {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let place = (self.0 != 0).then(|| self.0.trailing_zeros() as usize);
+        self.0 &= self.0.wrapping_sub(1);
+        place
     }
 }

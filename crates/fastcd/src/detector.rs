@@ -5,9 +5,12 @@ use kerf_collide::Hierarchy;
 use kerf_geometry::{Aabb, Pose};
 use rayon::prelude::*;
 
+use crate::cones::Criterion;
 use crate::mesh::Mesh;
 use crate::search::{Found, Query, Search};
-use crate::{Impact, Intersection, Kind, Moment, NodeView, Pair, Proximity, Settings, Statistics, overlay};
+use crate::tree::Overlaps;
+use crate::upkeep::Rebuilt;
+use crate::{Impact, Intersection, Kind, Method, Moment, NodeView, Pair, Proximity, Settings, Statistics, overlay};
 
 /// Names a mesh in one detector. It is never used again once the mesh has been removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -107,11 +110,12 @@ impl Detector {
     /// Clears the statistics, and the marks on restructured nodes.
     pub fn begin_step(&mut self) {
         self.statistics = Statistics::default();
+        self.slots.iter_mut().filter_map(|slot| slot.mesh.as_mut()).for_each(Mesh::forget_restructuring);
     }
 
     /// Builds, refits and restructures the hierarchies that a query would need. Call it only to time that apart.
     pub fn update(&mut self) {
-        self.prepare(0.0);
+        self.prepare(0.0, Criterion::of(&self.settings));
     }
 
     /// The vertex-face and edge-edge pairs that are nearer than `thickness` at one end of the step.
@@ -150,32 +154,86 @@ impl Detector {
     }
 
     fn search(&mut self, query: Query, only: Option<(MeshId, &[u32])>) -> Found {
-        let pairs = self.prepare(query.margin());
+        let criterion = Criterion::of(&self.settings).filter(|_| query.may_cull() && only.is_none());
+        let pairs = self.prepare(query.margin(), criterion);
+        let search = Search { query, simd: self.settings.simd, cull: criterion.is_some(), marked_only: only.is_some() };
+        let mut estimate = self.estimate(&pairs, search);
         if let Some((id, vertices)) = only {
             self.mesh_mut(id).mark(vertices);
+            estimate *= f64::from(self.mesh(id).tree.marked_share());
         }
-        let pairs: Vec<_> = pairs.iter().map(|pair| pair.map(|id| (id, self.mesh(id)))).collect();
-        let found =
-            Search { query, simd: self.settings.simd, cull: false, marked_only: only.is_some() }.in_trees(&pairs);
+        let found = self.run(search, &pairs);
         if let Some((id, _)) = only {
             self.mesh_mut(id).mark(&[]);
         }
-        self.statistics.box_tests += found.counts.box_tests;
-        self.statistics.leaf_pairs += found.counts.leaf_pairs;
-        self.statistics.elementary_tests += found.counts.elementary_tests;
-        self.statistics.exact_tests += found.counts.exact_tests;
-        self.statistics.triangles = self.meshes().map(|(_, mesh)| mesh.surface.triangles.len() as u64).sum();
+
+        if criterion == Some(Criterion::Approximate) && self.settings.count_misses {
+            let all = self.run(Search { cull: false, ..search }, &pairs);
+            self.statistics.misses += (all.collisions() - found.collisions()) as u64;
+        }
+        for &(meshes, leaf_pairs) in &found.work {
+            meshes.into_iter().for_each(|id| self.mesh_mut(id).upkeep.leaves_compared += leaf_pairs);
+        }
+        self.statistics.tests_estimated += estimate;
+        self.statistics.add_search(&found.counts);
+        self.count_triangles(query.may_cull() && only.is_none(), search.cull);
         found
     }
 
+    fn run(&self, search: Search, pairs: &[[MeshId; 2]]) -> Found {
+        if self.settings.method == Method::SpatialHash {
+            let paired = self.paired(pairs);
+            let meshes: Vec<_> = self.meshes().filter(|(id, _)| paired[id.index()]).collect();
+            return search.in_hash(&meshes, self.settings.rigid_pairs);
+        }
+        search.in_trees(&pairs.iter().map(|pair| pair.map(|id| (id, self.mesh(id)))).collect::<Vec<_>>())
+    }
+
+    /// What the cost metric expects of a search. Only the method that restructures by it computes it.
+    fn estimate(&self, pairs: &[[MeshId; 2]], search: Search) -> f64 {
+        let tests = |&[a, b]: &[MeshId; 2]| {
+            let [first, second] = [a, b].map(|id| &self.mesh(id).tree.nodes[0]);
+            match (a == b, search.cull) {
+                (true, true) => first.cost.tests_after_culling,
+                (true, false) => first.cost.tests,
+                (false, _) => Overlaps::between(first, second, search.query.margin()).tests(),
+            }
+        };
+        if self.settings.method == Method::Fastcd { pairs.iter().map(tests).map(f64::from).sum() } else { 0.0 }
+    }
+
+    fn count_triangles(&mut self, could_cull: bool, did_cull: bool) {
+        self.statistics.triangles = 0;
+        for mesh in self.slots.iter().filter_map(|slot| slot.mesh.as_ref()) {
+            let triangles = mesh.surface.triangles.len() as u64;
+            self.statistics.triangles += triangles;
+            if could_cull && mesh.kind == Kind::Deforming {
+                self.statistics.cullable_triangles += triangles;
+                self.statistics.culled_triangles += if did_cull { mesh.upkeep.culled_triangles() } else { 0 };
+            }
+        }
+    }
+
     /// Finds the pairs of meshes to search, and updates the meshes in them.
-    fn prepare(&mut self, margin: f32) -> Vec<[MeshId; 2]> {
+    fn prepare(&mut self, margin: f32, criterion: Option<Criterion>) -> Vec<[MeshId; 2]> {
         let pairs = self.near_meshes(margin);
-        let mut needed = vec![false; self.slots.len()];
-        pairs.as_flattened().iter().for_each(|id| needed[id.index()] = true);
-        let meshes = self.slots.iter_mut().filter(|slot| needed[slot.id.index()]).filter_map(|slot| slot.mesh.as_mut());
-        meshes.collect::<Vec<_>>().into_par_iter().for_each(Mesh::update);
+        let (paired, settings) = (self.paired(&pairs), self.settings);
+        let slots = self.slots.iter_mut().filter(|slot| paired[slot.id.index()]);
+        let meshes: Vec<&mut Mesh> = slots.filter_map(|slot| slot.mesh.as_mut()).collect();
+        let rebuilt: Vec<_> =
+            meshes.into_par_iter().with_max_len(1).map(|mesh| mesh.update(&settings, margin, criterion)).collect();
+        for Rebuilt { subtrees, triangles } in rebuilt {
+            self.statistics.subtrees_rebuilt += subtrees;
+            self.statistics.triangles_rebuilt += triangles;
+        }
         pairs
+    }
+
+    /// By slot, whether its mesh is in any of the pairs.
+    fn paired(&self, pairs: &[[MeshId; 2]]) -> Vec<bool> {
+        let mut paired = vec![false; self.slots.len()];
+        pairs.as_flattened().iter().for_each(|id| paired[id.index()] = true);
+        paired
     }
 
     /// Sorted, each with the lower mesh first. A deforming mesh is paired with itself.

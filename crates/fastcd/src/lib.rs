@@ -6,6 +6,7 @@
 //! walks the trees down to pairs of features, which the [`elementary`] tests decide.
 
 mod bounds;
+mod cones;
 mod detector;
 pub mod elementary;
 mod mesh;
@@ -17,6 +18,7 @@ mod statistics;
 mod tolerance;
 mod topology;
 mod tree;
+mod upkeep;
 
 pub use detector::{Detector, MeshId};
 pub use mesh::Kind;

@@ -7,7 +7,8 @@ use kerf_geometry::{Aabb, Pose};
 
 use crate::bounds::{Bounds, Path};
 use crate::topology::Topology;
-use crate::tree::{Builder, Tree};
+use crate::tree::Tree;
+use crate::upkeep::Upkeep;
 
 /// So that a triangle's index leaves room for three more bits.
 const MOST_TRIANGLES: usize = 1 << 29;
@@ -59,6 +60,7 @@ pub struct Mesh {
     /// Whether the tree is behind the vertices.
     pub moved: bool,
     pub tree: Tree,
+    pub upkeep: Upkeep,
     /// By vertex during a query on some vertices of this mesh, and otherwise empty.
     marks: Vec<bool>,
 }
@@ -73,12 +75,16 @@ impl Mesh {
             poses: Some([Pose::IDENTITY; 2]),
             moved: true,
             tree: Tree::default(),
+            upkeep: Upkeep::default(),
             marks: Vec::new(),
         }
     }
 
     pub fn replace(&mut self, positions: &[Vec3], triangles: &[[u32; 3]]) {
-        *self = Self::new(self.kind, positions, triangles);
+        let mut old = std::mem::replace(self, Self::new(self.kind, positions, triangles));
+        if self.kind == Kind::Deforming && old.upkeep.keeps_torn_trees() && old.tree.follow_tear(triangles) {
+            (self.tree, self.upkeep) = (old.tree, old.upkeep);
+        }
     }
 
     pub fn set_positions(&mut self, start: &[Vec3], end: &[Vec3]) {
@@ -132,18 +138,13 @@ impl Mesh {
         self.marks.get(vertex as usize).is_some_and(|&marked| marked)
     }
 
-    pub fn update(&mut self) {
-        if !std::mem::take(&mut self.moved) {
-            return;
-        }
-        if let Some(poses) = &self.poses {
+    /// Brings `paths` up to date, and returns whether they had moved.
+    pub fn settle(&mut self) -> bool {
+        if let Some(poses) = self.poses.filter(|_| self.moved) {
             self.paths.clear();
-            self.paths.extend(self.surface.rest.iter().map(|&rest| posed_path(poses, rest)));
+            self.paths.extend(self.surface.rest.iter().map(|&rest| posed_path(&poses, rest)));
         }
-        if self.tree.nodes.is_empty() {
-            self.tree = Tree::new(Builder::Careful, &self.surface.triangles, &self.paths);
-        }
-        self.tree.refit(&self.paths);
+        std::mem::take(&mut self.moved)
     }
 }
 

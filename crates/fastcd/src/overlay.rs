@@ -4,6 +4,7 @@ use glam::Vec3;
 use kerf_geometry::Aabb;
 
 use crate::MeshId;
+use crate::cones::Cone;
 use crate::tree::{Face, Tree};
 
 /// The directions within an angle of an axis.
@@ -44,6 +45,10 @@ impl NodeView<'_> {
     }
 }
 
+fn view(cone: Cone) -> Option<ConeView> {
+    (cone.is_narrow() && !cone.is_empty()).then_some(ConeView { axis: cone.axis, half_angle: cone.half_angle })
+}
+
 /// Each node comes before its children.
 pub(crate) fn nodes(mesh: MeshId, tree: &Tree) -> impl Iterator<Item = NodeView<'_>> {
     let mut levels = vec![0];
@@ -57,8 +62,8 @@ pub(crate) fn nodes(mesh: MeshId, tree: &Tree) -> impl Iterator<Item = NodeView<
             level,
             is_leaf: node.is_leaf(),
             bounds: node.bounds.into(),
-            normals: None,
-            binormals: None,
+            normals: view(node.cones.normals),
+            binormals: view(node.cones.binormals),
             culled: node.culled,
             restructured: node.restructured,
             faces: &tree.faces[node.faces()],

@@ -1,5 +1,7 @@
 //! What a step's detection took, in counts that are the same at any thread count and SIMD level.
 
+use crate::search::Counts;
+
 /// Sums over every update and query since [`Detector::begin_step`](crate::Detector::begin_step).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Statistics {
@@ -13,7 +15,7 @@ pub struct Statistics {
     pub elementary_tests: u64,
     /// Those that the lanes could not rule out.
     pub exact_tests: u64,
-    /// What the cost metric expected [`Self::tests_made`] to be.
+    /// What the cost metric expected [`Self::tests_made`] to be. Zero with the methods that do not use it.
     pub tests_estimated: f64,
     /// Triangles of deforming meshes, summed over the queries that may cull.
     pub cullable_triangles: u64,
@@ -30,6 +32,13 @@ pub struct Statistics {
 }
 
 impl Statistics {
+    pub(crate) fn add_search(&mut self, counts: &Counts) {
+        self.box_tests += counts.box_tests;
+        self.leaf_pairs += counts.leaf_pairs;
+        self.elementary_tests += counts.elementary_tests;
+        self.exact_tests += counts.exact_tests;
+    }
+
     /// Box tests and elementary tests together.
     pub fn tests_made(&self) -> u64 {
         self.box_tests + self.elementary_tests

@@ -18,3 +18,12 @@ pub const DOT_ROUNDING: f32 = 16.0 * f32::EPSILON;
 
 /// Boxes in a proximity query grow by this share of the thickness: half each, and a little for the distance's rounding.
 pub const BOX_SHARE_OF_THICKNESS: f32 = 0.501;
+
+/// In radians: the widest cone that culls. What it lacks of a right angle covers the rounding of normals and angles.
+pub const WIDEST_CONE: f32 = std::f32::consts::FRAC_PI_2 - 0.01;
+
+/// A triangle with a smaller sine at its first corner has a normal that `f32` cannot find to within the slack above.
+pub const THINNEST_SINE: f32 = 1e-3;
+
+/// The edges of a contour must stay this share of its size apart, which covers the rounding of their projection.
+pub const CONTOUR_CLEARANCE: f32 = 32.0 * f32::EPSILON;

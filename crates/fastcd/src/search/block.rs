@@ -6,7 +6,7 @@ use kerf_lanes::{Lanes, Mask};
 
 use super::Query;
 use crate::MeshId;
-use crate::bounds::Bounds;
+use crate::bounds::{Bits, Bounds};
 use crate::mesh::Mesh;
 use crate::tree::LEAF;
 
@@ -158,19 +158,5 @@ impl Cache {
             block.load(mesh, leaf, query);
         }
         block
-    }
-}
-
-/// The places of the set bits, lowest first.
-pub struct Bits(pub u64);
-
-impl Iterator for Bits {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let place = (self.0 != 0).then(|| self.0.trailing_zeros() as usize);
-        self.0 &= self.0.wrapping_sub(1);
-        place
     }
 }

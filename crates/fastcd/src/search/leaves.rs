@@ -2,9 +2,10 @@
 
 use kerf_lanes::{Kernel, Lanes};
 
-use super::block::{Bits, Block, Cache};
+use super::block::{Block, Cache};
 use super::sieve::Sieve;
 use super::{MeshPair, Query, Search};
+use crate::bounds::Bits;
 
 /// What one thread keeps through a search.
 pub struct Worker {
@@ -20,6 +21,7 @@ impl Worker {
     }
 
     pub fn compare(&mut self, pair: &MeshPair, leaves: &[[u32; 2]]) {
+        self.sieve.found.work.push((pair.map(|(id, _)| id), leaves.len() as u64));
         self.sieve.found.counts.leaf_pairs += leaves.len() as u64;
         self.search.simd.run(Comparison { worker: self, pair, leaves });
         self.sieve.drain(pair);

@@ -5,6 +5,7 @@
 
 mod block;
 mod descent;
+mod hash;
 mod leaves;
 mod sieve;
 
@@ -41,6 +42,11 @@ impl Query {
         }
     }
 
+    /// Whether culling leaves its answer as it is. Features of a flat patch may be near, though they never touch.
+    pub fn may_cull(self) -> bool {
+        matches!(self, Self::Continuous | Self::Discrete)
+    }
+
     /// The box of a vertex.
     #[inline(always)]
     fn bounds(self, path: &Path) -> Bounds {
@@ -70,11 +76,18 @@ pub struct Found {
     pub impacts: Vec<Impact>,
     pub intersections: Vec<Intersection>,
     pub counts: Counts,
+    /// Pairs of leaves that were compared, by their meshes, in no order.
+    pub work: Vec<([MeshId; 2], u64)>,
 }
 
 impl Found {
+    pub fn collisions(&self) -> usize {
+        self.impacts.len() + self.intersections.len()
+    }
+
     fn joined(mut self, mut other: Self) -> Self {
         self.proximities.append(&mut other.proximities);
+        self.work.append(&mut other.work);
         self.near.append(&mut other.near);
         self.impacts.append(&mut other.impacts);
         self.intersections.append(&mut other.intersections);

@@ -1,10 +1,10 @@
 //! Gathers the candidate pairs of two meshes, thins them in lanes, and gives the rest to the exact tests.
 
-use glam::{Vec3, Vec3A, Vec4};
+use glam::{Vec3, Vec3A};
 use kerf_lanes::{Kernel, Lanes, Mask, Vectors};
 
 use super::{Found, MeshPair, Query, Search};
-use crate::bounds::Path;
+use crate::bounds::{Path, points};
 use crate::elementary::filters::{Triangles, always_parted, never_coplanar};
 use crate::elementary::gap::{Gap, Shape};
 use crate::elementary::{first_touch, nearest, triangles_intersect};
@@ -141,15 +141,6 @@ fn retain<L: Lanes, T: Copy>(items: &mut Vec<T>, keep: impl Fn(&[T]) -> u32) {
         }
     }
     items.truncate(kept);
-}
-
-#[inline(always)]
-fn points<L: Lanes>(point_of_lane: impl Fn(usize) -> Vec3A) -> Vectors<L> {
-    Vectors::split(L::gather(
-        #[inline(always)]
-        |lane| Vec4::from(point_of_lane(lane).extend(0.0)).to_array(),
-    ))
-    .0
 }
 
 struct FeatureFilter<'a> {

@@ -41,7 +41,7 @@ struct Item {
 
 fn subtree(items: &mut [Item], first: usize, depth: usize, nodes: &mut Vec<Node>) {
     let (root, count) = (nodes.len(), items.len());
-    nodes.push(Node::new(first, count));
+    nodes.push(Node::new(Builder::Careful, first, count));
     if count <= LEAF {
         return;
     }

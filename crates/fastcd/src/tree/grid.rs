@@ -6,7 +6,7 @@
 use glam::{UVec3, Vec3A};
 
 use super::build::DEEPEST_CHOSEN_SPLIT;
-use super::{Face, LEAF, Node};
+use super::{Builder, Face, LEAF, Node};
 use crate::bounds::{Bounds, Path};
 
 /// The table then fits the first-level cache.
@@ -37,7 +37,7 @@ impl Emitter<'_> {
     fn grid(&mut self, items: &mut [Item], spare: &mut [Item], first: usize, depth: usize) {
         let count = items.len();
         if count <= LEAF {
-            self.nodes.push(Node::new(self.offset + first, count));
+            self.nodes.push(Node::new(Builder::Fast, self.offset + first, count));
             return self.faces[first..].iter_mut().zip(items).for_each(|(face, item)| *face = item.face);
         }
         let grid = Grid::new(items, (count.ilog2() - 1).min(MOST_BITS));
@@ -71,7 +71,7 @@ impl Emitter<'_> {
             return self.levels(if below == 0 { high } else { low }, items, spare, first, depth);
         }
         let root = self.nodes.len();
-        self.nodes.push(Node::new(self.offset + first, items.len()));
+        self.nodes.push(Node::new(Builder::Fast, self.offset + first, items.len()));
         self.levels(low, &mut items[..below], &mut spare[..below], first, depth + 1);
         self.nodes[root].second = (self.nodes.len() - root) as u32;
         self.levels(high, &mut items[below..], &mut spare[below..], first + below, depth + 1);

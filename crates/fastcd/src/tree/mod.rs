@@ -4,14 +4,23 @@
 //! plain slices, and restructuring swaps one run for another.
 
 mod build;
+mod cost;
 mod grid;
 mod refit;
+mod restructure;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 pub use build::Builder;
+use cost::Cost;
+pub use cost::Overlaps;
+pub use refit::Refit;
+pub use restructure::Gauge;
+use restructure::Wear;
 
 use crate::bounds::{Bounds, Path};
+use crate::cones::{Contour, DualCone};
 
 /// The most triangles in a leaf.
 pub const LEAF: usize = kerf_lanes::MAX_WIDTH;
@@ -27,6 +36,7 @@ pub struct Face {
     pub triangle: u32,
 }
 
+/// What a search reads comes first, within one cache line.
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub struct Node {
@@ -44,12 +54,34 @@ pub struct Node {
     pub restructured: bool,
     /// Whether it has a marked vertex.
     pub marked: bool,
+    pub cost: Cost,
+    pub cones: DualCone,
+    /// Found on demand, as `is_connected` is.
+    pub contour: Option<Arc<Contour>>,
+    pub is_connected: Option<bool>,
+    wear: Wear,
+    /// Whether it has changed since its last refit.
+    is_stale: bool,
 }
 
 impl Node {
-    fn new(first: usize, count: usize) -> Self {
+    fn new(builder: Builder, first: usize, count: usize) -> Self {
         let (first, count) = (first as u32, count as u32);
-        Self { bounds: Bounds::EMPTY, first, count, second: 0, culled: false, restructured: false, marked: false }
+        Self {
+            bounds: Bounds::EMPTY,
+            first,
+            count,
+            second: 0,
+            culled: false,
+            restructured: false,
+            marked: false,
+            cost: Cost::default(),
+            cones: DualCone::WIDE,
+            contour: None,
+            is_connected: None,
+            wear: Wear::new(builder),
+            is_stale: true,
+        }
     }
 
     #[inline(always)]
@@ -80,6 +112,8 @@ pub fn fork<A: Send, B: Send>(triangles: usize, a: impl FnOnce() -> A + Send, b:
 pub struct Tree {
     pub nodes: Vec<Node>,
     pub faces: Vec<Face>,
+    /// Where each triangle is among `faces`, or empty until that is next needed.
+    pub places: Vec<u32>,
 }
 
 impl Tree {
@@ -88,7 +122,24 @@ impl Tree {
         let mut faces: Vec<Face> =
             triangles.iter().zip(0..).map(|(&corners, triangle)| Face { corners, triangle }).collect();
         let nodes = if faces.is_empty() { Vec::new() } else { builder.build(&mut faces, 0, paths) };
-        Self { nodes, faces }
+        Self { nodes, faces, places: Vec::new() }
+    }
+
+    /// Takes the new corners if they look like a tear: as many triangles, of which most are as they were.
+    pub fn follow_tear(&mut self, triangles: &[[u32; 3]]) -> bool {
+        let kept = || self.faces.iter().filter(|face| face.corners == triangles[face.triangle as usize]).count();
+        let is_tear = triangles.len() == self.faces.len() && 2 * kept() > triangles.len();
+        if is_tear {
+            self.faces.iter_mut().for_each(|face| face.corners = triangles[face.triangle as usize]);
+            self.nodes.iter_mut().for_each(|node| (node.contour, node.is_connected) = (None, None));
+        }
+        is_tear
+    }
+
+    /// The share of the triangles that are in marked leaves.
+    pub fn marked_share(&self) -> f32 {
+        let marked: u32 = self.nodes.iter().filter(|node| node.is_leaf() && node.marked).map(|node| node.count).sum();
+        marked as f32 / self.faces.len().max(1) as f32
     }
 
     /// Marks exactly the nodes that have a vertex of which `is_marked` holds.

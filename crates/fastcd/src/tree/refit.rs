@@ -1,23 +1,95 @@
-//! Brings a tree up to date with its vertices, from the leaves up.
+//! Brings a tree up to date with its vertices in one pass from the leaves up: boxes, cones, cost and wear.
 
+use glam::Vec3A;
+use kerf_lanes::Simd;
+
+use super::cost::{Cost, Overlaps};
+use super::restructure::{Gauge, overlap_share};
 use super::{Face, Node, Tree, fork, split};
 use crate::bounds::{Bounds, Path};
+use crate::cones::DualCone;
+
+/// What a refit computes besides boxes.
+#[derive(Clone, Copy)]
+pub struct Refit<'a> {
+    pub paths: &'a [Path],
+    /// Cones are computed if these are given.
+    pub neighbors: Option<&'a [[u32; 3]]>,
+    pub gauge: Gauge,
+    /// Of the query, for the cost.
+    pub margin: f32,
+    pub simd: Simd,
+}
 
 impl Tree {
-    pub fn refit(&mut self, paths: &[Path]) {
-        if !self.nodes.is_empty() {
-            refit(&mut self.nodes, &self.faces, paths);
-        }
+    pub fn refit(&mut self, refit: &Refit) {
+        refit.subtree(&mut self.nodes, &self.faces, false);
+    }
+
+    /// Refits only what restructuring has changed.
+    pub fn refit_stale(&mut self, refit: &Refit) {
+        refit.subtree(&mut self.nodes, &self.faces, true);
     }
 }
 
-fn refit(subtree: &mut [Node], faces: &[Face], paths: &[Path]) {
-    let (node, first, second) = split(subtree);
-    if node.is_leaf() {
-        let boxes = faces[node.faces()].iter().map(|face| Bounds::swept(paths, face.corners));
-        node.bounds = boxes.fold(Bounds::EMPTY, Bounds::union);
-    } else {
-        fork(node.count as usize, || refit(first, faces, paths), || refit(second, faces, paths));
-        node.bounds = first[0].bounds.union(second[0].bounds);
+impl Refit<'_> {
+    fn subtree(&self, subtree: &mut [Node], faces: &[Face], only_stale: bool) {
+        let (node, first, second) = split(subtree);
+        if !std::mem::take(&mut node.is_stale) && only_stale {
+            return;
+        }
+        node.culled = false;
+        if node.is_leaf() {
+            self.leaf(node, &faces[node.faces()]);
+        } else {
+            fork(
+                node.count as usize,
+                || self.subtree(first, faces, only_stale),
+                || self.subtree(second, faces, only_stale),
+            );
+            self.branch(node, &first[0], &second[0]);
+        }
+    }
+
+    fn leaf(&self, node: &mut Node, faces: &[Face]) {
+        let (mut bounds, mut triangle_sizes) = (Bounds::EMPTY, Vec3A::ZERO);
+        for face in faces {
+            let swept = Bounds::swept(self.paths, face.corners);
+            (bounds, triangle_sizes) = (bounds.union(swept), triangle_sizes + swept.size());
+        }
+        node.bounds = bounds;
+        node.cones = self
+            .neighbors
+            .map_or(DualCone::WIDE, |neighbors| DualCone::of_leaf(faces, self.paths, neighbors, self.simd));
+        node.cost = Cost { triangle_sizes, leaf_sizes: bounds.size(), leaves: 1.0, ..Cost::default() };
+        match self.gauge {
+            Gauge::SelfTests => {
+                let tests = Overlaps::within_leaf(node, self.margin).tests();
+                (node.cost.tests, node.cost.tests_after_culling) = (tests, tests);
+            }
+            Gauge::Area => node.wear.measure(bounds.area(), None),
+            Gauge::None | Gauge::SiblingOverlap => {}
+        }
+    }
+
+    fn branch(&self, node: &mut Node, first: &Node, second: &Node) {
+        node.bounds = first.bounds.union(second.bounds);
+        node.cones = if self.neighbors.is_some() { first.cones.merged(&second.cones) } else { DualCone::WIDE };
+        let (a, b, children) = (&first.cost, &second.cost, Some([&first.wear, &second.wear]));
+        let (triangle_sizes, leaf_sizes) = (a.triangle_sizes + b.triangle_sizes, a.leaf_sizes + b.leaf_sizes);
+        node.cost = Cost { triangle_sizes, leaf_sizes, leaves: a.leaves + b.leaves, ..Cost::default() };
+        match self.gauge {
+            Gauge::SelfTests => {
+                let overlaps = Overlaps::between(first, second, self.margin);
+                node.cost.tests = a.tests + b.tests + overlaps.tests();
+                if !node.cones.culls() {
+                    node.cost.tests_after_culling = a.tests_after_culling + b.tests_after_culling + overlaps.tests();
+                }
+                node.wear.measure(overlaps.leaf_pairs, children);
+            }
+            Gauge::Area => node.wear.measure(0.0, children),
+            Gauge::SiblingOverlap => node.wear.measure(overlap_share(first, second), None),
+            Gauge::None => {}
+        }
     }
 }

@@ -1,0 +1,155 @@
+//! Selective restructuring: the highest subtrees whose wear has paid for it are built again.
+//!
+//! A subtree's wear is the part of its cost that the tree's shape decides, against what that was when it was built.
+//! Each search adds the excess to the subtree's waste, in pairs of leaves, and the subtree is rebuilt once its waste
+//! equals the price. So rebuilding never takes much longer than the work that it is meant to save, even where the cost
+//! has grown because surfaces have really come together.
+
+use rayon::prelude::*;
+
+use super::{Builder, Node, Tree};
+use crate::bounds::{Bounds, Path};
+
+/// The time of a careful build for each triangle and level, in pairs of leaves.
+const PRICE: f32 = 0.03;
+
+/// Cost may grow by this factor for free: it rises and falls this much as a surface turns or speeds up.
+const TOLERATED_GROWTH: f32 = 1.25;
+
+/// A careful build would cost about this share of what a fast one does, which is why a fast one is soon replaced.
+const CAREFUL_SHARE: f32 = 0.65;
+
+/// One update rebuilds at most this share of a mesh, or `LEAST_BUDGET` triangles, so that no step stands out...
+const BUDGET_SHARE: f32 = 0.125;
+const LEAST_BUDGET: f32 = 2048.0;
+
+/// ...except for a subtree that has wasted this many times its price.
+const OVERDUE: f32 = 4.0;
+
+/// For the comparison method: how much more of a node's volume its children must share than when it was built.
+const OVERLAP_GROWTH: f32 = 0.25;
+
+/// What a tree's wear is measured by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gauge {
+    None,
+    /// The pairs of leaves in the cost metric.
+    SelfTests,
+    /// For a rigid mesh: the area of its leaves, to which the tests against other meshes are proportional.
+    Area,
+    /// The share of a node's volume that both its children fill.
+    SiblingOverlap,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wear {
+    now: f32,
+    when_built: f32,
+    /// The node's own part of `when_built`. `None` until its first refit.
+    own_when_built: Option<f32>,
+    is_from_fast_build: bool,
+    waste: f32,
+}
+
+impl Wear {
+    pub fn new(builder: Builder) -> Self {
+        Self { is_from_fast_build: builder == Builder::Fast, ..Self::default() }
+    }
+
+    /// Takes the node's own term, and adds its children's.
+    #[inline]
+    pub fn measure(&mut self, own: f32, children: Option<[&Self; 2]>) {
+        let share = if self.is_from_fast_build { CAREFUL_SHARE } else { 1.0 };
+        let (now, when_built) = children.map_or((0.0, 0.0), |[a, b]| (a.now + b.now, a.when_built + b.when_built));
+        (self.now, self.when_built) = (now + own, when_built + *self.own_when_built.get_or_insert(share * own));
+    }
+}
+
+/// Boxes get a little depth, since those round flat cloth have no volume.
+pub fn overlap_share(first: &Node, second: &Node) -> f32 {
+    let whole = first.bounds.union(second.bounds).size();
+    let shared = Bounds { min: first.bounds.min.max(second.bounds.min), max: first.bounds.max.min(second.bounds.max) };
+    let depth = 0.01 * whole.max_element();
+    ((shared.size() + depth).max(glam::Vec3A::ZERO) / (whole + depth)).element_product()
+}
+
+impl Tree {
+    /// The subtrees to rebuild, in order, after searches that compared `leaf_pairs` pairs of this tree's leaves.
+    pub fn worn_subtrees(&mut self, gauge: Gauge, leaf_pairs: u64) -> Vec<usize> {
+        if gauge == Gauge::SiblingOverlap {
+            return self.highest(|node| node.wear.now > node.wear.when_built + OVERLAP_GROWTH);
+        }
+        if gauge == Gauge::None || leaf_pairs == 0 {
+            return Vec::new();
+        }
+        // The counted work sets the scale, so a tree that is seldom searched is seldom rebuilt.
+        let scale = leaf_pairs as f32 / self.nodes[0].wear.now.max(f32::MIN_POSITIVE);
+        for Node { wear, .. } in &mut self.nodes {
+            wear.waste += scale * (wear.now - TOLERATED_GROWTH * wear.when_built).max(0.0);
+        }
+        let mut budget = (BUDGET_SHARE * self.faces.len() as f32).max(LEAST_BUDGET);
+        self.highest(|node| {
+            let triangles = node.count as f32;
+            let paid = node.wear.waste / (PRICE * triangles * node.count.ilog2() as f32);
+            let is_due = (paid >= 1.0 && triangles <= budget) || (paid >= OVERDUE && budget > 0.0);
+            budget -= if is_due { triangles } else { 0.0 };
+            is_due
+        })
+    }
+
+    fn highest(&self, mut is_chosen: impl FnMut(&Node) -> bool) -> Vec<usize> {
+        let (mut chosen, mut index) = (Vec::new(), 0);
+        while let Some(node) = self.nodes.get(index) {
+            if !node.is_leaf() && is_chosen(node) {
+                chosen.push(index);
+                index += 2 * node.cost.leaves as usize - 1;
+            } else {
+                index += 1;
+            }
+        }
+        chosen
+    }
+
+    /// Leaves the new nodes, and those above them, stale.
+    pub fn rebuild(&mut self, roots: &[usize], paths: &[Path]) {
+        let (mut rest, mut runs) = (&mut self.faces[..], Vec::with_capacity(roots.len()));
+        for &root in roots.iter().rev() {
+            let (before, run) = rest.split_at_mut(self.nodes[root].first as usize);
+            runs.push((root, before.len(), &mut run[..self.nodes[root].count as usize]));
+            rest = before;
+        }
+        let build = |(root, first, faces)| (root, Builder::Careful.build(faces, first, paths));
+        let mut subtrees: Vec<(usize, Vec<Node>)> = runs.into_par_iter().map(build).collect();
+        let mut nodes = Vec::with_capacity(self.nodes.len() + self.nodes.len() / 8);
+        splice(&mut self.nodes, 0, &mut subtrees, &mut nodes);
+        self.nodes = nodes;
+        self.places.clear();
+    }
+}
+
+/// Moves the subtree at `index` to `nodes`, with `subtrees`, last first, in the places that they name. Returns the waste
+/// that this has cured, if any was replaced.
+fn splice(
+    old: &mut [Node],
+    index: usize,
+    subtrees: &mut Vec<(usize, Vec<Node>)>,
+    nodes: &mut Vec<Node>,
+) -> Option<f32> {
+    let (root, contour) = (nodes.len(), old[index].contour.take());
+    if let Some((_, subtree)) = subtrees.pop_if(|(place, _)| *place == index) {
+        nodes.extend(subtree);
+        nodes[root].restructured = true;
+        return Some(old[index].wear.waste);
+    }
+    nodes.push(Node { contour, ..old[index].clone() });
+    if old[index].is_leaf() {
+        return None;
+    }
+    let first = splice(old, index + 1, subtrees, nodes);
+    nodes[root].second = (nodes.len() - root) as u32;
+    let second = splice(old, index + old[index].second as usize, subtrees, nodes);
+    let cured = first.into_iter().chain(second).reduce(|a, b| a + b)?;
+    nodes[root].is_stale = true;
+    nodes[root].wear.waste = (nodes[root].wear.waste - cured).max(0.0);
+    Some(cured)
+}
