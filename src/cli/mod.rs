@@ -3,6 +3,7 @@
 
 mod bench;
 mod check;
+mod collide;
 mod inspect;
 mod loading;
 mod options;
@@ -38,6 +39,8 @@ enum Command {
     Check(check::Arguments),
     /// Describe a mesh file, and what repair makes of it
     Inspect(inspect::Arguments),
+    /// Find what intersects in a mesh file, or what touches on the way to a second
+    Collide(collide::Arguments),
     /// Time each SIMD level and thread count against scalar
     Bench(bench::Arguments),
     /// List the built-in scenes
@@ -54,6 +57,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(arguments)) => run::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Inspect(arguments)) => inspect::run(&arguments),
+        Some(Command::Collide(arguments)) => collide::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Scenes) => list_scenes(),
         Some(Command::Schema) => output::print(&format!("{:#}", kerf_scene::schema())),

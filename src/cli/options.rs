@@ -18,7 +18,14 @@ pub struct Options {
     /// Replace a value in the scene, as in world.step_hz=90. May be repeated
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = parse_override)]
     pub overrides: Vec<String>,
-    /// Threads to simulate with [default: to suit the processor]
+    #[command(flatten)]
+    processor: Processor,
+}
+
+/// The flags that `collide` has too.
+#[derive(clap::Args)]
+pub struct Processor {
+    /// Threads to work with [default: to suit the processor]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=kerf_sim::MAX_THREADS as u64))]
     threads: Option<usize>,
     /// The SIMD level. All give the same result
@@ -27,7 +34,7 @@ pub struct Options {
     simd: String,
 }
 
-impl Options {
+impl Processor {
     pub fn threads(&self) -> usize {
         self.threads.unwrap_or_else(kerf_sim::default_threads)
     }
@@ -35,6 +42,16 @@ impl Options {
     /// A level that this processor lacks is a failed run, not bad usage, so it is not refused while parsing.
     pub fn simd(&self) -> Result<Simd, Error> {
         self.simd.parse().map_err(Error::new)
+    }
+}
+
+impl Options {
+    pub fn threads(&self) -> usize {
+        self.processor.threads()
+    }
+
+    pub fn simd(&self) -> Result<Simd, Error> {
+        self.processor.simd()
     }
 
     /// Loads the scene and prints its warnings.

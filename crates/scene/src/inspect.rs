@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use kerf_geometry::TriangleMesh;
+
 use crate::diagnostics::Diagnostics;
 use crate::errors::Errors;
 use crate::files::Files;
@@ -37,6 +39,15 @@ pub fn inspect_mesh(source: &dyn FileSource, path: &Path) -> Result<MeshFacts, E
     let facts = MeshFile::read(path, None, &mut files, &mut diagnostics).map(|file| describe(&file, &mut diagnostics));
     let warnings = diagnostics.finish()?;
     Ok(MeshFacts { warnings, ..facts.expect("reading stops early only after an error") })
+}
+
+/// The file's own vertices and triangles, with no repair.
+pub fn read_mesh(source: &dyn FileSource, path: &Path) -> Result<TriangleMesh, Errors> {
+    let mut diagnostics = Diagnostics::default();
+    let mut files = Files { source, read: Vec::new(), progress: &|_, _| () };
+    let file = MeshFile::read(path, None, &mut files, &mut diagnostics);
+    diagnostics.finish()?;
+    Ok(file.expect("reading stops early only after an error").model.mesh)
 }
 
 fn describe(file: &MeshFile, diagnostics: &mut Diagnostics) -> MeshFacts {

@@ -27,7 +27,7 @@ mod workbench;
 
 pub use errors::Errors;
 pub use events::{Action, Event, Explosion, Fracture};
-pub use inspect::{MeshFacts, inspect_mesh};
+pub use inspect::{MeshFacts, inspect_mesh, read_mesh};
 pub use keys::{reference, schema};
 pub use limits::{MAX_BODIES, MAX_PIECES};
 pub use load::{Progress, load, load_with_progress};
