@@ -13,7 +13,8 @@ use crate::mesh::Mesh;
 use crate::nearest::Approach;
 use crate::obstacle::Body;
 use crate::points::Points;
-use crate::tuning::{LIP_GAP, REPULSION_TIME, RIM, SQUEEZE};
+use crate::squeeze::{self, Pinch, Squeeze};
+use crate::tuning::{LIP_GAP, LONGEST_LEVER, REPULSION_TIME, RIM, SQUEEZE};
 
 /// What all contacts have.
 #[derive(Clone, Copy)]
@@ -44,6 +45,8 @@ struct Touch {
     count: u32,
     body: u32,
     arm: Vec3A,
+    /// The cloth's displacement when the round began.
+    origin: Vec3A,
     limit: Limit,
 }
 
@@ -61,6 +64,7 @@ pub struct Contacts {
     touches: [Vec<Touch>; 2],
     /// By vertex. Empty unless a body that can move is touched.
     backings: Vec<Backing>,
+    squeezes: Vec<Squeeze>,
 }
 
 /// A round as it begins.
@@ -88,6 +92,17 @@ pub fn thickness_of(mesh: &Mesh, points: &Points, Approach { points: vertices, w
     }
     let apart: Vec3 = (1..4).map(|corner| (knot(corner).rest - first.rest) * weights[corner]).sum();
     (0.7 * apart.length()).min(thickness).max(LIP_GAP * thickness)
+}
+
+/// What a contact meets, from each vertex's inverse mass and weight. Next to a pin, the lever on a free vertex would be
+/// as long as you like, so it is limited.
+#[inline]
+pub fn inverse_mass_of(corners: impl Iterator<Item = (f32, f32)>) -> f32 {
+    let (mut sum, mut lever) = (0.0, 0.0_f32);
+    for (inverse_mass, weight) in corners {
+        (sum, lever) = (sum + inverse_mass * weight * weight, lever.max(inverse_mass * weight.abs()));
+    }
+    (lever / LONGEST_LEVER).max(sum)
 }
 
 impl Contacts {
@@ -139,7 +154,8 @@ impl Contacts {
         let limit = Limit::new(round.motion, (&vertices[..count], &weights), approach.normal * sign, gap, frictions);
         if limit.inverse_mass > 0.0 || body.is_movable() {
             let arm = if body.is_fixed() { Vec3A::ZERO } else { Vec3A::from_vec4(place) - body.center() };
-            let touch = Touch { vertices, weights, count: count as u32, body: index as u32, arm, limit };
+            let mut touch = Touch { vertices, weights, count: count as u32, body: index as u32, arm, origin: arm, limit };
+            touch.origin = touch.sum(&round.motion.shifts);
             self.touches[usize::from(body.is_movable())].push(touch);
         }
     }
@@ -147,18 +163,17 @@ impl Contacts {
     /// One sub-step. Bodies come last, so that nothing pushes cloth back into them.
     pub fn solve(&mut self, motion: &mut Motion, bodies: &mut [Body]) {
         self.folds.iter_mut().for_each(|fold| fold.solve(motion, &mut self.backings));
-        self.touches.iter_mut().flatten().for_each(|touch| touch.solve(motion, bodies, &mut self.backings));
+        self.touches.iter_mut().flatten().for_each(|touch| touch.solve(motion, bodies, &mut self.backings, &mut self.squeezes));
+        squeeze::solve(&mut self.squeezes, bodies);
     }
 }
 
 impl Limit {
     #[inline]
     fn new(motion: &Motion, (vertices, weights): (&[u32], &[f32]), normal: Vec3A, gap: f32, frictions: [f32; 2]) -> Self {
-        let (normal, mut shift, mut inverse_mass) = (normal.extend(0.0), Vec4::ZERO, 0.0);
-        for (&vertex, &weight) in vertices.iter().zip(weights) {
-            shift += motion.shifts[vertex as usize] * weight;
-            inverse_mass += motion.shifts[vertex as usize].w * weight * weight;
-        }
+        let corners = vertices.iter().zip(weights).map(|(&vertex, &weight)| (motion.shifts[vertex as usize], weight));
+        let (normal, shift) = (normal.extend(0.0), corners.clone().map(|(shift, weight)| shift * weight).sum());
+        let inverse_mass = inverse_mass_of(corners.map(|(shift, weight)| (shift.w, weight)));
         Self {
             normal,
             floor: normal.dot(shift) - gap.max(0.0),
@@ -223,7 +238,7 @@ impl Touch {
     }
 
     #[inline]
-    fn solve(&mut self, motion: &mut Motion, bodies: &mut [Body], backings: &mut [Backing]) {
+    fn solve(&mut self, motion: &mut Motion, bodies: &mut [Body], backings: &mut [Backing], squeezes: &mut Vec<Squeeze>) {
         self.limit.floor += self.limit.rise;
         let (Limit { normal, floor, inverse_mass, friction, .. }, arm) = (self.limit, self.arm);
         let (normal, body) = (Vec3A::from_vec4(normal), &mut bodies[self.body as usize]);
@@ -238,7 +253,8 @@ impl Touch {
         let impulse = if !body.is_movable() {
             (normal * depth - slip * (friction * depth / length).min(1.0)) * inverse_mass.recip()
         } else if let Some(other) = self.squeezed_against(backings) {
-            return self.squeeze(bodies, other, depth, step);
+            let pinch = Pinch { arm, normal, friction, depth, rise: self.limit.rise, slide: shift - self.origin };
+            return squeezes.push(Squeeze::new(bodies, [self.body as usize, other], pinch));
         } else {
             let (direction, press) = (slip / length, depth / (inverse_mass + body.inverse_mass_at(arm, normal)));
             let drag = length / (inverse_mass + body.inverse_mass_at(arm, direction));
@@ -264,20 +280,5 @@ impl Touch {
             }
         }
         (share > 0.6).then_some(other)
-    }
-
-    /// Stops the two bodies closing, and parts them no faster than the floor rises, or they would bounce.
-    fn squeeze(&self, bodies: &mut [Body], other: usize, depth: f32, step: Vec3A) {
-        let Ok([body, other]) = bodies.get_disjoint_mut([self.body as usize, other]) else { return };
-        let (normal, arm) = (Vec3A::from_vec4(self.limit.normal), self.arm);
-        let other_arm = arm + body.center() - other.center();
-        let step_of = |body: &Body, arm: Vec3A| body.shift_at(arm) - body.before.at(arm);
-        let closing = (step_of(body, arm) - step_of(other, other_arm)).dot(normal);
-        let inverse_mass = |direction: Vec3A| body.inverse_mass_at(arm, direction) + other.inverse_mass_at(other_arm, direction);
-        let press = depth.min(closing + self.limit.rise).max(0.0) / inverse_mass(normal);
-        let (direction, length) = step.reject_from_normalized(normal).normalize_and_length();
-        let impulse = normal * press - direction * (length / inverse_mass(direction)).min(self.limit.friction * press);
-        body.take_kick(-impulse, arm);
-        other.take_kick(impulse, other_arm);
     }
 }

@@ -54,7 +54,7 @@ impl<'a> Elastic<'a> {
         let positions: Vec<Vec4> = mesh.positions.iter().map(|position| position.extend(0.0)).collect();
         let (panels, hinges) = (&layout.panels.0, &layout.hinges.groups);
         let begin = |index: usize| {
-            simd.run(Begin(&panels[index], &hinges[index], &positions[first_vertex(index, panels.len())..]))
+            simd.run(Begin(&panels[index], &hinges[index], &positions[first_vertex(index, panels.len())..], &mesh.creeps))
         };
         Self { groups: (0..panels.len()).into_par_iter().with_min_len(2).map(begin).collect(), simd }
     }
@@ -74,27 +74,30 @@ impl<'a> Elastic<'a> {
         simd.run(Solve { group: seam, before, shifts, substep, bending });
     }
 
-    /// Each triangle's index, with the strains of its warp and weft in the latest sub-step.
-    pub fn strains(&self) -> impl Iterator<Item = (u32, [f32; 2])> {
-        let batches = self.groups.iter().flat_map(|group| group.panels.iter().zip(&group.panel_states));
-        batches.flat_map(|(batch, state)| {
-            (0..batch.count).map(|lane| (batch.sources[lane], [state.strains[0][lane], state.strains[1][lane]]))
-        })
+    /// Of the warp and weft of each of this many triangles, in the latest sub-step.
+    pub fn strains(&self, triangles: usize) -> Vec<[f32; 2]> {
+        let mut strains = vec![[0.0; 2]; triangles];
+        for (batch, state) in self.groups.iter().flat_map(|group| group.panels.iter().zip(&group.panel_states)) {
+            for (lane, &triangle) in batch.sources[..batch.count].iter().enumerate() {
+                strains[triangle as usize] = [state.strains[0][lane], state.strains[1][lane]];
+            }
+        }
+        strains
     }
 }
 
-struct Begin<'a, 'b>(&'a [PanelBatch], &'a [HingeBatch], &'b [Vec4]);
+struct Begin<'a, 'b>(&'a [PanelBatch], &'a [HingeBatch], &'b [Vec4], &'b [[f32; 2]]);
 
 impl<'a> Kernel for Begin<'a, '_> {
     type Output = Group<'a>;
 
     fn run<L: Lanes>(self) -> Group<'a> {
-        let Self(panels, hinges, positions) = self;
+        let Self(panels, hinges, positions, creeps) = self;
         L::enable(
             #[inline(always)]
             || Group {
                 panels,
-                panel_states: stretch::begin::<L>(panels, positions),
+                panel_states: stretch::begin::<L>(panels, positions, creeps),
                 hinges,
                 hinge_states: bend::begin::<L>(hinges, positions),
             },

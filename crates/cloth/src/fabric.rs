@@ -33,7 +33,7 @@ impl Default for Fabric {
     fn default() -> Self {
         Self {
             mass_per_area: 0.2,
-            stretch_stiffness: 1000.0,
+            stretch_stiffness: 600.0,
             shear_stiffness: 30.0,
             bend_stiffness: 2e-5,
             damping: 1.0,

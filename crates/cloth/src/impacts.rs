@@ -7,7 +7,7 @@ use glam::{Vec3, Vec3A, Vec4};
 use kerf_geometry::Pose;
 use kerf_lanes::Simd;
 
-use crate::contacts::thickness_of;
+use crate::contacts::{inverse_mass_of, thickness_of};
 use crate::detection::Detection;
 use crate::layout::Layout;
 use crate::mesh::Mesh;
@@ -140,14 +140,13 @@ impl Pass<'_, '_> {
     fn stop(&self, impact: Approach) -> Option<Stop> {
         let thickness = thickness_of(self.mesh, &self.points, &impact);
         let wanted = self.first_gap(&impact).dot(impact.normal).min(IMPACT_GAP * thickness).max(3.0 * LEAST_GAP * thickness);
-        let mut stop = Stop { impact, floor: wanted, origin: self.path(impact.points[0])[0], inverse_mass: 0.0 };
-        for (point, weight) in impact.points.into_iter().zip(impact.weights.to_array()) {
-            match self.layout.inverse_masses.get(point as usize) {
-                Some(inverse_mass) => stop.inverse_mass += inverse_mass * weight * weight,
-                None => stop.floor -= weight * impact.normal.dot((self.path(point)[1] - stop.origin).into()),
-            }
-        }
-        (stop.inverse_mass > 0.0).then_some(stop)
+        let (origin, count) = (self.path(impact.points[0])[0], self.points.cloth_count);
+        let corners = impact.points.into_iter().zip(impact.weights.to_array());
+        let height = |(point, weight): (u32, f32)| weight * impact.normal.dot((self.path(point)[1] - origin).into());
+        let floor = wanted - corners.clone().filter(|&(point, _)| point >= count).map(height).sum::<f32>();
+        let inverse_masses = &self.layout.inverse_masses;
+        let inverse_mass = inverse_mass_of(corners.filter_map(|(point, weight)| Some((*inverse_masses.get(point as usize)?, weight))));
+        (inverse_mass > 0.0).then_some(Stop { impact, floor, origin, inverse_mass })
     }
 
     fn enforce(&mut self, Stop { impact, floor, origin, inverse_mass }: &Stop) {

@@ -19,6 +19,7 @@ mod mesh;
 mod nearest;
 mod obstacle;
 mod points;
+mod squeeze;
 mod step;
 mod stretch;
 mod surgery;

@@ -35,6 +35,8 @@ pub struct Mesh {
     pub positions: Vec<Vec3>,
     pub velocities: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
+    /// For each triangle, the strain that its warp and weft have crept by.
+    pub creeps: Vec<[f32; 2]>,
 }
 
 impl Mesh {
@@ -48,6 +50,7 @@ impl Mesh {
             (self.knots[pin].is_pinned, self.velocities[pin]) = (true, Vec3::ZERO);
         }
         self.triangles.extend(mesh.triangles.iter().map(|triangle| triangle.map(|vertex| first as u32 + vertex)));
+        self.creeps.resize(self.triangles.len(), [0.0; 2]);
 
         let twice_area: f64 = mesh.exact_triangles().map(|[a, b, c]| (b - a).cross(c - a).length()).sum();
         let cell = (twice_area / mesh.triangles.len().max(1) as f64).sqrt() as f32;

@@ -78,6 +78,8 @@ pub struct Body<'a> {
     mean: Twist,
     /// Along that move. A body that rests on cloth falls from rest in every step, and must not start with a jolt.
     acceleration: Vec3A,
+    /// The change of velocity that neither accounts for: that of a blow in the rigid engine.
+    jolt: Vec3A,
     /// The detour so far, and its velocity.
     shift: Vec3A,
     turn: Quat,
@@ -97,7 +99,9 @@ impl<'a> Body<'a> {
         let [start, end] = obstacle.poses;
         let linear = (end.transform_point(obstacle.center) - start.transform_point(obstacle.center)) / dt;
         let turn = if start.rotation == end.rotation { Quat::IDENTITY } else { end.rotation * start.rotation.conjugate() };
-        let most = if obstacle.inverse_mass > 0.0 { gravity.length() } else { 0.0 };
+        // A body that fell freely ends faster than its mean by a quarter to a half of what gravity added.
+        let (gain, fall) = (obstacle.velocity - linear, if obstacle.inverse_mass > 0.0 { gravity * dt } else { Vec3::ZERO });
+        let falling = (4.0 * gain.dot(fall) / fall.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
         let none = Twist::default();
         Self {
             obstacle,
@@ -105,7 +109,8 @@ impl<'a> Body<'a> {
             radius: (bounds.max - obstacle.center).max(obstacle.center - bounds.min).length(),
             dt,
             mean: Twist { linear: linear.into(), angular: (rotation_to_vector(turn) / dt).into() },
-            acceleration: (2.0 * (obstacle.velocity - linear) / dt).clamp_length_max(most).into(),
+            acceleration: (fall * (falling / dt)).into(),
+            jolt: (gain - gain.clamp_length_max(0.5 * fall.length())).into(),
             shift: Vec3A::ZERO,
             turn: Quat::IDENTITY,
             gained: none,
@@ -164,9 +169,11 @@ impl<'a> Body<'a> {
         self.gained != Twist::default() || self.shift != Vec3A::ZERO || self.turn != Quat::IDENTITY
     }
 
-    /// `middle` is the share of the step that is half way through the round.
-    pub fn begin_round(&mut self, middle: f32) {
-        (self.replayed, self.moved, self.detour) = (self.replayed_at(middle), Twist::default(), Twist::default());
+    /// At a share of the step.
+    pub fn begin_round(&mut self, share: f32, substep: f32) {
+        // Half a sub-step back, so that each has the velocity of its middle.
+        self.replayed = self.replayed_at(share - 0.5 * substep / self.dt);
+        (self.moved, self.detour) = (Twist::default(), Twist::default());
     }
 
     pub fn velocity(&self) -> Twist {
@@ -175,6 +182,7 @@ impl<'a> Body<'a> {
 
     #[inline]
     pub fn begin_substep(&mut self, substep: f32) {
+        self.replayed.linear += self.acceleration * substep;
         (self.before, self.moved) = (self.moved, self.moved.plus(self.velocity(), substep));
     }
 
@@ -242,7 +250,6 @@ impl<'a> Body<'a> {
     /// After the last pass. `None` if the cloth has done nothing to it.
     pub fn push(&self) -> Option<Push> {
         // Whatever stopped the body in the rigid engine may have done the same work as the cloth. It counts once.
-        let replayed = self.replayed_at(1.0);
         let once = |gained: Vec3A, jolt: Vec3A| {
             let (direction, size) = jolt.normalize_and_length();
             Vec3::from(gained - direction * gained.dot(direction).min(size).max(0.0))
@@ -251,8 +258,8 @@ impl<'a> Body<'a> {
         let has_moved = self.poses[1] != self.obstacle.poses[1];
         (self.is_movable() && is_sound && (has_moved || self.gained != Twist::default())).then(|| Push {
             pose: self.poses[1],
-            velocity: once(self.gained.linear, Vec3A::from(self.obstacle.velocity) - replayed.linear),
-            angular_velocity: once(self.gained.angular, Vec3A::from(self.obstacle.angular_velocity) - replayed.angular),
+            velocity: once(self.gained.linear, self.jolt),
+            angular_velocity: once(self.gained.angular, Vec3A::from(self.obstacle.angular_velocity) - self.mean.angular),
             is_gentle: self.reach(self.gained) < GENTLE_PUSH && !(self.obstacle.is_asleep && has_moved),
         })
     }

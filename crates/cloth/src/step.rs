@@ -14,7 +14,7 @@ use crate::impacts::Pass;
 use crate::nearest::{Pairs, Sieve, approaches};
 use crate::obstacle::{Body, Obstacle, Push};
 use crate::points::Points;
-use crate::stretch::substep_rate;
+use crate::stretch::{creep, share_strains, substep_rate};
 use crate::tangles::Tangles;
 use crate::tear::{ruptures, tear};
 use crate::ties::{Cords, Tie};
@@ -137,7 +137,10 @@ impl World {
         pass.resolve(&mut self.detection, &mut self.counts, around.simd);
         let resolving = clock.elapsed();
 
-        let ruptures = ruptures(&self.mesh, elastic.strains());
+        let mut strains = elastic.strains(self.mesh.triangles.len());
+        share_strains(&self.mesh, &mut strains);
+        creep(&mut self.mesh, &mut strains, span);
+        let ruptures = ruptures(&self.mesh, &strains);
         if !ruptures.is_empty() {
             tear(&mut self.mesh, &ruptures);
         }
@@ -177,7 +180,7 @@ impl World {
         let sieve = Sieve { reach: CONTACT_REACH * thickness, span, rim: RIM * thickness };
         let mut contacts = Contacts::default();
         for round in (0..plan.rounds).map(|round| round as f32) {
-            bodies.iter_mut().for_each(|body| body.begin_round(plan.share_at(round + 0.5)));
+            bodies.iter_mut().for_each(|body| body.begin_round(plan.share_at(round), motion.substep));
             let moved = mesh.positions.iter().zip(&motion.shifts).map(|(position, shift)| position.extend(0.0) + shift.with_w(0.0));
             let places: Vec<Vec4> = points.placed(moved, bodies, 1);
             let near = approaches(pairs, &places, &points.velocities(&motion, bodies, &places), sieve, around.simd);

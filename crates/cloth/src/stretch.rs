@@ -3,15 +3,16 @@
 //! U and V are what a unit of warp and of weft have become. The constraints are |U| − 1, |V| − 1 and U·V. With A the
 //! inverse mass that a constraint meets and α its compliance over the sub-step squared, a correction is −C / (α + A).
 //!
-//! One iteration leaves a loaded sheet softer than α by A / 2, because each constraint is partly undone by those that
-//! follow it. So the threads use α + A / 2, which gives the true stiffness while α ≥ A / 2. [`substep_rate`] sees to that.
+//! One iteration leaves a loaded sheet too soft, because each constraint is partly undone by those that follow it, and
+//! because two triangles share each thread. A correction of −C / (β + A / 2) acts as a compliance of β + A² / 4β, so the
+//! threads use the β that makes this α. There is one while α ≥ A, which [`substep_rate`] sees to.
 
 use glam::Vec4;
 use kerf_lanes::{Lanes, MAX_WIDTH, Vectors};
 
 use crate::batches::{Batch, Column, load_vectors, sort, store_vectors};
 use crate::mesh::{Mesh, Sheet};
-use crate::tuning::{BUCKLING, SHEAR_LOCK, YIELD};
+use crate::tuning::{BUCKLING, CREEP, CREEP_TIME, SHEAR_LOCK, YIELD};
 
 /// Columns: the weights of the second and third corners in U, those in V, two compliances, and the strain of yield.
 const WARP: usize = 0;
@@ -31,13 +32,41 @@ pub struct Panels(pub Vec<Vec<PanelBatch>>);
 pub struct PanelState {
     /// U and V before anything has moved.
     threads: [Column; 6],
-    /// Of warp and weft in the latest sub-step, from the force that they bore.
+    /// What a unit of warp and of weft has crept to.
+    lengths: [Column; 2],
+    /// Beyond that, in the latest sub-step, from the force that they bore.
     pub strains: [Column; 2],
 }
 
 /// Sub-steps in a second that give a sheet its stiffness.
 pub fn substep_rate(sheet: &Sheet) -> f32 {
-    (sheet.fabric.stretch_stiffness / (2.0 * sheet.fabric.mass_per_area)).sqrt() / sheet.cell
+    // Vertices differ in mass, which makes a thread's two ends an eighth easier to move than two mean ones.
+    (1.125 * (1.0 + CREEP) * sheet.fabric.stretch_stiffness / sheet.fabric.mass_per_area).sqrt() / sheet.cell
+}
+
+/// Gives each triangle the mean of the strains round its corners. Of two triangles on one thread, the one that is solved
+/// first pulls for both.
+pub fn share_strains(mesh: &Mesh, strains: &mut [[f32; 2]]) {
+    let mut sums = vec![Vec4::ZERO; mesh.positions.len()];
+    for (triangle, &[warp, weft]) in mesh.triangles.iter().zip(&*strains) {
+        triangle.iter().for_each(|&vertex| sums[vertex as usize] += Vec4::new(warp, weft, 0.0, 1.0));
+    }
+    for (triangle, strain) in mesh.triangles.iter().zip(strains) {
+        let sum: Vec4 = triangle.iter().map(|&vertex| sums[vertex as usize]).sum();
+        *strain = [sum.x / sum.w, sum.y / sum.w];
+    }
+}
+
+/// Lets the threads creep for `span` seconds under these strains, and adds the creep to each.
+pub fn creep(mesh: &mut Mesh, strains: &mut [[f32; 2]], span: f32) {
+    let share = -libm::expm1f(-span / CREEP_TIME);
+    for (creep, strain) in mesh.creeps.as_flattened_mut().iter_mut().zip(strains.as_flattened_mut()) {
+        let wanted = CREEP * strain.max(0.0);
+        *strain += *creep;
+        *creep += share * (wanted - *creep);
+        // Or it would decay into subnormal numbers, which are slow.
+        *creep = if *creep < f32::EPSILON { 0.0 } else { *creep };
+    }
 }
 
 impl Panels {
@@ -48,7 +77,7 @@ impl Panels {
             let (twice_area, fabric) = (first.perp_dot(second), &mesh.sheet_of(triangle[0]).fabric);
             let [u1, u2, v1, v2] = [second.y, -first.y, -second.x, first.x].map(|weight| weight / twice_area);
             let compliance = |stiffness: f32| 2.0 / (stiffness * twice_area.abs());
-            let [stretch, shear] = [fabric.stretch_stiffness, fabric.shear_stiffness].map(compliance);
+            let [stretch, shear] = [(1.0 + CREEP) * fabric.stretch_stiffness, fabric.shear_stiffness].map(compliance);
             let numbers = [u1, u2, v1, v2, stretch, shear, fabric.tear_strain.map_or(f32::MAX, |strain| YIELD * strain)];
             (triangle, if numbers.iter().all(|number| number.is_finite()) { numbers } else { [0.0; 7] })
         };
@@ -67,9 +96,12 @@ fn threads_of<L: Lanes>(batch: &PanelBatch, first: usize, [a, b, c]: [Vectors<L>
 
 /// Measures the threads at `positions`. The sub-steps add only displacements, which are small enough to be precise.
 #[inline(always)]
-pub fn begin<L: Lanes>(batches: &[PanelBatch], positions: &[Vec4]) -> Vec<PanelState> {
+pub fn begin<L: Lanes>(batches: &[PanelBatch], positions: &[Vec4], creeps: &[[f32; 2]]) -> Vec<PanelState> {
     let mut states = vec![PanelState::default(); batches.len()];
     for (batch, state) in batches.iter().zip(&mut states) {
+        for (lane, &triangle) in batch.sources.iter().enumerate() {
+            [state.lengths[0][lane], state.lengths[1][lane]] = creeps[triangle as usize].map(|creep| 1.0 + creep);
+        }
         for first in (0..MAX_WIDTH).step_by(L::WIDTH) {
             let (a, b) = (batch.gather::<L>(0, first, positions).0, batch.gather(1, first, positions).0);
             let [warp, weft] = threads_of(batch, first, [a, b, batch.gather(2, first, positions).0]);
@@ -106,18 +138,20 @@ const TINY: f32 = 1e-18;
 
 /// The correction of one set of threads, and their strain.
 #[inline(always)]
-fn pull<L: Lanes>(thread: Vectors<L>, inverse_mass: L, compliance: L, limit: L) -> (Vectors<L>, L) {
-    let (half, length) = (inverse_mass * L::splat(0.5), thread.dot(thread).sqrt());
-    let error = length - L::splat(1.0);
+fn pull<L: Lanes>(thread: Vectors<L>, rest: L, inverse_mass: L, compliance: L, limit: L) -> (Vectors<L>, L) {
+    let (half, length) = (L::splat(0.5), thread.dot(thread).sqrt());
+    let error = length - rest;
     let compliance = L::select(error.below(L::zero()), compliance * L::splat(BUCKLING), compliance);
-    let compliance = compliance.greater(half) + L::splat(TINY);
-    let strain = (error * compliance / (compliance + half)).lesser(limit);
+    let compliance = compliance.greater(inverse_mass) + L::splat(TINY);
+    let share = inverse_mass / compliance;
+    let divisor = half * (L::splat(1.0) + share + (L::splat(1.0) - share * share).sqrt());
+    let strain = (error / divisor).lesser(limit);
     (thread * (-strain / (compliance * length + L::splat(TINY))), strain)
 }
 
 /// One sub-step. `shifts` holds each vertex's displacement and inverse mass, and `rate` is sub-steps in a second.
 #[inline(always)]
-pub fn solve<L: Lanes>(batches: &[PanelBatch], states: &mut [PanelState], shifts: &mut [Vec4], rate: f32) {
+pub fn solve<L: Lanes>(batches: &[PanelBatch], states: &mut [PanelState], shifts: &mut [Vec4], rate: f32){
     let (scale, two) = (L::splat(rate * rate), L::splat(2.0));
     for (batch, state) in batches.iter().zip(states) {
         for first in (0..batch.count).step_by(L::WIDTH) {
@@ -133,9 +167,9 @@ pub fn solve<L: Lanes>(batches: &[PanelBatch], states: &mut [PanelState], shifts
             let coupling = dot(warp.moves, weft_weights);
             let (stretch, limit) = (batch.column::<L>(STRETCH, first) * scale, batch.column(LIMIT, first));
 
-            let (along_warp, warp_strain) = pull(u, warp.inverse_mass, stretch, limit);
+            let (along_warp, warp_strain) = pull(u, L::load(&state.lengths[0][first..]), warp.inverse_mass, stretch, limit);
             let (u, v) = (u + along_warp * warp.inverse_mass, v + along_warp * coupling);
-            let (along_weft, weft_strain) = pull(v, weft.inverse_mass, stretch, limit);
+            let (along_weft, weft_strain) = pull(v, L::load(&state.lengths[1][first..]), weft.inverse_mass, stretch, limit);
             let (u, v) = (u + along_weft * coupling, v + along_weft * weft.inverse_mass);
             warp_strain.store(&mut state.strains[0][first..]);
             weft_strain.store(&mut state.strains[1][first..]);

@@ -68,6 +68,7 @@ impl<'a> Surgery<'a> {
             let added = self.mesh.triangles.len() as u32;
             self.mesh.triangles[index as usize] = with_middle_for(to);
             self.mesh.triangles.push(with_middle_for(from));
+            self.mesh.creeps.push(self.mesh.creeps[index as usize]);
             self.fans[b].retain(|&other| other != index);
             self.fans[middle as usize].push(index);
             with_middle_for(from).iter().for_each(|&vertex| self.fans[vertex as usize].push(added));

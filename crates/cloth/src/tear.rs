@@ -13,11 +13,11 @@ pub struct Rupture {
 }
 
 /// The worst first.
-pub fn ruptures(mesh: &Mesh, strains: impl Iterator<Item = (u32, [f32; 2])>) -> Vec<Rupture> {
+pub fn ruptures(mesh: &Mesh, strains: &[[f32; 2]]) -> Vec<Rupture> {
     if mesh.sheets.iter().all(|sheet| sheet.fabric.tear_strain.is_none()) {
         return Vec::new();
     }
-    let rupture = |(triangle, [warp, weft]): (u32, [f32; 2])| {
+    let rupture = |(triangle, &[warp, weft]): (u32, &[f32; 2])| {
         let corners = mesh.triangles[triangle as usize];
         let limit = mesh.sheet_of(corners[0]).fabric.tear_strain.filter(|&limit| warp.max(weft) > limit)?;
         // Threads that yield all bear the same force, so the one that has stretched most goes first.
@@ -28,7 +28,7 @@ pub fn ruptures(mesh: &Mesh, strains: impl Iterator<Item = (u32, [f32; 2])>) -> 
         let excess = ((0..3).map(stretch).fold(0.0, f32::max) - 1.0) / limit;
         Some(Rupture { triangle, thread: usize::from(weft > warp), excess })
     };
-    let mut ruptures: Vec<Rupture> = strains.filter_map(rupture).collect();
+    let mut ruptures: Vec<Rupture> = (0..).zip(strains).filter_map(rupture).collect();
     ruptures.sort_by(|a, b| b.excess.total_cmp(&a.excess).then(a.triangle.cmp(&b.triangle)));
     ruptures
 }

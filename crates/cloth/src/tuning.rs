@@ -22,6 +22,11 @@ pub const MOST_PASSES: usize = 8;
 /// How much more easily threads shorten than stretch. Real ones buckle between the vertices.
 pub const BUCKLING: f32 = 10.0;
 
+/// A loaded thread goes on to stretch by this share more, over about this many seconds. That lag is what brings a load
+/// on a cloth to rest: a dashpot as stiff would need many more sub-steps.
+pub const CREEP: f32 = 0.4;
+pub const CREEP_TIME: f32 = 0.06;
+
 /// The cosine between warp and weft at which they jam, and resist skewing as they do stretching.
 pub const SHEAR_LOCK: f32 = 0.5;
 
@@ -56,8 +61,14 @@ pub const LIP_GAP: f32 = 0.1;
 /// In seconds: the time in which repulsion would restore the thickness at its first speed.
 pub const REPULSION_TIME: f32 = 0.016;
 
+/// A contact moves no vertex by more than this many times its own depth.
+pub const LONGEST_LEVER: f32 = 2.0;
+
 /// Two contacts squeeze a vertex if the cosine between their normals is below this.
 pub const SQUEEZE: f32 = -0.5;
+
+/// Sweeps over such contacts in each sub-step.
+pub const SQUEEZE_SWEEPS: usize = 4;
 
 /// In thicknesses: a pair that closes to less than this has collided, so that rounding never decides a side.
 pub const LEAST_GAP: f32 = 0.025;
@@ -98,8 +109,8 @@ pub const GENTLE_PUSH: f32 = 0.01;
 /// Of an edge: a cut that passes this near to a vertex goes through it, and leaves no sliver.
 pub const SNAP: f32 = 0.2;
 
-/// In cells: an edge that is shorter than this is not split, so that a blade cannot grind cloth ever finer.
-pub const SHORTEST_CUT_EDGE: f32 = 0.3;
+/// Of a mean triangle's area: a cut makes none that is smaller, so that a blade cannot grind cloth ever finer.
+pub const SMALLEST_CUT: f32 = 0.06;
 
 /// In metres: cloth that goes further from the origin, or stops being finite, is stopped where it was.
 pub const FARTHEST: f32 = 1e7;

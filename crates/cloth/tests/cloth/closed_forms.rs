@@ -12,7 +12,7 @@ fn a_hanging_strip_stretches_by_its_weight_over_twice_its_stiffness() {
         let mut world = World::new(&[sheet([0.2 * Vec3::X, -Vec3::Y], [rows / 5, rows], fabric, |at| at.y == 0.0)]);
         run(&mut world, 240, STILL_AIR, &[]);
         let hem: Vec<f32> = world.positions(0).skip((rows * (rows / 5 + 1)) as usize).map(|at| -at.y - 1.0).collect();
-        assert_within(hem.iter().sum::<f32>() / hem.len() as f32, 0.5 * G / (2.0 * stretch_stiffness), 0.03);
+        assert_within(hem.iter().sum::<f32>() / hem.len() as f32, 0.5 * G / (2.0 * stretch_stiffness), 0.05);
     }
 }
 

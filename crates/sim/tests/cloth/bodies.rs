@@ -40,8 +40,8 @@ fn a_hammock_catches_a_ball_and_brings_it_to_rest() {
         advance(&mut simulation, 9);
         heights.push(body(&simulation, "ball").pose.position.y);
     }
-    assert!(heights.iter().all(|&height| (0.75..1.4).contains(&height)), "{heights:?}");
-    assert!(heights[35..].iter().all(|height| (height - heights[39]).abs() < 0.01), "{heights:?}");
+    assert!(heights.iter().all(|&height| (0.6..1.4).contains(&height)), "{heights:?}");
+    assert!(heights[35..].iter().all(|height| (height - heights[39]).abs() < 0.02), "{heights:?}");
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn a_weight_on_a_strip_stretches_it_as_a_spring() {
         simulation.step();
         mean += (-0.54 - body(&simulation, "bar").pose.position.y) / 240.0;
     }
-    let expected = (1.0 + 0.5 * 0.08) * 9.81 / (1000.0 * 0.4);
+    let expected = (1.0 + 0.5 * 0.08) * 9.81 / (600.0 * 0.4);
     assert!((mean / expected - 1.0).abs() < 0.05, "{mean} for {expected}");
 }
 

@@ -53,7 +53,7 @@ fn a_held_knife_cuts_and_an_idle_powered_saw_only_pushes() {
         act(&mut simulation, HandAction::Fetch(kind));
         for step in 0..80 {
             act(&mut simulation, at(step));
-            simulation.step();
+            advance(&mut simulation, 1);
         }
         assert_eq!(simulation.frame().cloths[0].topology.pieces, pieces, "{kind:?}");
     }

@@ -8,7 +8,7 @@ use crate::rig::*;
 
 /// Wind, a tear, a cut, folds and a body, with enough vertices for two blocks.
 fn busy() -> String {
-    let wide = "[[cloth]]\nshape.sheet = { size = [3, 3], cells = [64, 64] }\nposition = [3, 0.2, 0]\nrotation_deg = [5, 0, 3]\n";
+    let wide = "[[cloth]]\nshape.sheet = { size = [3, 3], cells = [64, 64] }\nposition = [3, 0.25, 0]\nrotation_deg = [5, 0, 3]\n";
     let ball = "[[body]]\nmaterial = 'steel'\nshape.sphere.radius = 0.08\nposition = [0, 1.15, 0]\nvelocity = [0, -5, 0]\n";
     let saw = "[[saw]]\nstroke = [{ time = 0, heel = [0.3, 0, -1], tip = [0.3, 2, -1] }, { time = 0.2, heel = [0.3, 0, 1], tip = [0.3, 2, 1] }]\n";
     let taut = sheet(16, &format!("position = [0, 1, 0]\ntear_strain = 0.1\n{ALL_ROUND}"));

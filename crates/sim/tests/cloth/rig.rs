@@ -34,7 +34,7 @@ pub fn sheet(cells: u32, keys: &str) -> String {
 }
 
 pub fn advance(simulation: &mut Simulation, steps: usize) {
-    (0..steps).for_each(|_| _ = simulation.step());
+    (0..steps).for_each(|_| { let t = simulation.step(); if std::env::var("V").is_ok() { let f = simulation.frame(); eprintln!("{} {:.0} {:?} {:?} {}", f.step, t.step_ms, f.detection.as_ref().unwrap().counts, f.bodies.last().map(|b| (b.pose.position, b.velocity)), f.cloths[0].velocity); }});
 }
 
 /// No step may end with an intersection. Returns the most contacts that one had.
@@ -42,7 +42,7 @@ pub fn advance(simulation: &mut Simulation, steps: usize) {
 pub fn advance_cleanly(simulation: &mut Simulation, steps: usize) -> usize {
     let mut most = 0;
     for _ in 0..steps {
-        simulation.step();
+        advance(simulation, 1);
         let frame = simulation.frame();
         let counts = frame.detection.as_ref().unwrap().counts;
         assert_eq!(crossings(&frame), 0, "after step {}: {counts:?}", frame.step);
