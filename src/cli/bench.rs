@@ -11,6 +11,7 @@ use kerf_lanes::Simd;
 use kerf_rigid::kernels::HullPair;
 use kerf_sim::{MAX_THREADS, Simulation, default_threads};
 
+use super::detection_bench::{self, Workload};
 use super::output::print;
 use crate::{Error, catalog};
 
@@ -30,6 +31,9 @@ pub struct Arguments {
     /// Runs of each cell, taken in turn; the median is printed
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     runs: u16,
+    /// In the benchmarks of collision detection, search rigid bodies for self-collisions too, as the paper does
+    #[arg(long)]
+    deforming: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -45,6 +49,10 @@ enum Benchmark {
     TwoEyes,
     /// A hand makes a hundred cuts in the workshop, and then three more
     Workshop,
+    /// Each method of collision detection on a statue of 252,000 triangles that breaks four times
+    ExplodingStatue,
+    /// The same on eight walls, whose 42,000 triangles grow to 140,000
+    BreakingWalls,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Error> {
@@ -56,7 +64,18 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
         #[cfg(feature = "vr")]
         Benchmark::TwoEyes => super::two_eyes::run(arguments.steps, arguments.name.is_some()),
         Benchmark::Workshop => super::workshop_bench::run(),
+        Benchmark::ExplodingStatue => detection(Workload::ExplodingStatue, arguments),
+        Benchmark::BreakingWalls => detection(Workload::BreakingWalls, arguments),
     })
+}
+
+fn detection(workload: Workload, arguments: &Arguments) -> Result<(), Error> {
+    let run = |threads: usize| detection_bench::run(workload, arguments.steps, threads, arguments.deforming);
+    if arguments.threads.is_empty() {
+        run(default_threads())
+    } else {
+        arguments.threads.iter().try_for_each(|&count| run(count.into()))
+    }
 }
 
 fn whole_scene(name: &str, usual_steps: u32, arguments: &Arguments) -> Result<(), Error> {

@@ -4,6 +4,7 @@
 mod bench;
 mod check;
 mod collide;
+mod detection_bench;
 mod inspect;
 mod loading;
 mod options;
