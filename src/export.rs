@@ -15,7 +15,8 @@ fn path(folder: &Path, name: &str) -> PathBuf {
 
 /// The files that [`write`] would make.
 pub fn paths(frame: &Frame, folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let names = frame.bodies.iter().map(|body| &body.info.name).chain(frame.cloths.iter().map(|cloth| &cloth.info.name));
+    let names =
+        frame.bodies.iter().map(|body| &body.info.name).chain(frame.cloths.iter().map(|cloth| &cloth.info.name));
     names.map(|name| path(folder, name))
 }
 

@@ -49,7 +49,9 @@ enum Benchmark {
     TwoEyes,
     /// A hand makes a hundred cuts in the workshop, and then three more
     Workshop,
-    /// Each method of collision detection on a statue of 252,000 triangles that breaks four times
+    /// Each method of collision detection on a cloth of 92,000 triangles that a ball winds into folds
+    ClothOnBall,
+    /// The same on a statue of 252,000 triangles that breaks four times
     ExplodingStatue,
     /// The same on eight walls, whose 42,000 triangles grow to 140,000
     BreakingWalls,
@@ -64,6 +66,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
         #[cfg(feature = "vr")]
         Benchmark::TwoEyes => super::two_eyes::run(arguments.steps, arguments.name.is_some()),
         Benchmark::Workshop => super::workshop_bench::run(),
+        Benchmark::ClothOnBall => detection(Workload::ClothOnBall, arguments),
         Benchmark::ExplodingStatue => detection(Workload::ExplodingStatue, arguments),
         Benchmark::BreakingWalls => detection(Workload::BreakingWalls, arguments),
     })

@@ -57,7 +57,8 @@ pub fn falls(
         if layout.inverse_masses[vertex] == 0.0 {
             return Vec4::ZERO;
         }
-        let (fabric, past) = (&mesh.sheet_of(vertex as u32).fabric, winds[vertex] - Vec3A::from_vec4(motion.velocity(vertex)));
+        let (fabric, past) =
+            (&mesh.sheet_of(vertex as u32).fabric, winds[vertex] - Vec3A::from_vec4(motion.velocity(vertex)));
         let across = normal * (normal.dot(past) / normal.length_squared().max(f32::MIN_POSITIVE));
         // Drag can bring a vertex to the air's speed, and no further.
         let rate = 0.5 * AIR_DENSITY * fabric.drag * past.length() / fabric.mass_per_area;

@@ -95,7 +95,8 @@ pub fn solve<L: Lanes>(
             let ((a, wa), (b, wb)) = (batch.gather::<L>(0, first, shifts), batch.gather(1, first, shifts));
             let ((c, wc), (d, wd)) = (batch.gather(2, first, shifts), batch.gather(3, first, shifts));
             let earlier = angle_at(batch, first, before);
-            let (turn, angle) = (angle_of(batch, first, [a, b, c, d]) - earlier, earlier + load_vectors(&state.0, first));
+            let (turn, angle) =
+                (angle_of(batch, first, [a, b, c, d]) - earlier, earlier + load_vectors(&state.0, first));
             let error = angle * (L::splat(1.0) - batch.column::<L>(REST, first) / (angle.dot(angle).sqrt() + tiny));
 
             let (kb, kc): (L, L) = (batch.column(WEIGHTS, first), batch.column(WEIGHTS + 1, first));

@@ -153,7 +153,13 @@ impl Contacts {
 
 impl Limit {
     #[inline]
-    fn new(motion: &Motion, (vertices, weights): (&[u32], &[f32]), normal: Vec3A, gap: f32, frictions: [f32; 2]) -> Self {
+    fn new(
+        motion: &Motion,
+        (vertices, weights): (&[u32], &[f32]),
+        normal: Vec3A,
+        gap: f32,
+        frictions: [f32; 2],
+    ) -> Self {
         let (normal, mut shift, mut inverse_mass) = (normal.extend(0.0), Vec4::ZERO, 0.0);
         for (&vertex, &weight) in vertices.iter().zip(weights) {
             shift += motion.shifts[vertex as usize] * weight;
@@ -214,7 +220,11 @@ impl Fold {
 impl Touch {
     #[inline]
     fn corners(&self) -> impl Iterator<Item = (usize, f32)> {
-        self.vertices.iter().zip(self.weights).take(self.count as usize).map(|(&vertex, weight)| (vertex as usize, weight))
+        self.vertices
+            .iter()
+            .zip(self.weights)
+            .take(self.count as usize)
+            .map(|(&vertex, weight)| (vertex as usize, weight))
     }
 
     #[inline]
@@ -273,7 +283,8 @@ impl Touch {
         let other_arm = arm + body.center() - other.center();
         let step_of = |body: &Body, arm: Vec3A| body.shift_at(arm) - body.before.at(arm);
         let closing = (step_of(body, arm) - step_of(other, other_arm)).dot(normal);
-        let inverse_mass = |direction: Vec3A| body.inverse_mass_at(arm, direction) + other.inverse_mass_at(other_arm, direction);
+        let inverse_mass =
+            |direction: Vec3A| body.inverse_mass_at(arm, direction) + other.inverse_mass_at(other_arm, direction);
         let press = depth.min(closing + self.limit.rise).max(0.0) / inverse_mass(normal);
         let (direction, length) = step.reject_from_normalized(normal).normalize_and_length();
         let impulse = normal * press - direction * (length / inverse_mass(direction)).min(self.limit.friction * press);

@@ -75,8 +75,10 @@ fn crossing_of(edge: [[Vec3; 2]; 2], blade: [[Vec3; 2]; 2]) -> Option<f32> {
         let normal = edge.cross(blade);
         // An edge that runs along the blade is not crossed, but those that leave it are.
         (normal.length_squared() > 1e-8 * edge.length_squared() * blade.length_squared()).then_some(())?;
-        let [along_edge, along_blade] = [blade, edge].map(|other| between.cross(other).dot(normal) / normal.length_squared());
-        ((-OVERLAP..=1.0 + OVERLAP).contains(&along_edge) && (0.0..=1.0).contains(&along_blade)).then_some(along_edge as f32)
+        let [along_edge, along_blade] =
+            [blade, edge].map(|other| between.cross(other).dot(normal) / normal.length_squared());
+        ((-OVERLAP..=1.0 + OVERLAP).contains(&along_edge) && (0.0..=1.0).contains(&along_blade))
+            .then_some(along_edge as f32)
     })
 }
 

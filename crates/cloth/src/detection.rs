@@ -66,7 +66,8 @@ impl Detection {
             self.known.push(known);
         }
         earlier.for_each(|gone| _ = self.detector.remove(gone.mesh));
-        let body = |(obstacle, known): (_, &Known)| Body::new(obstacle, &known.bounds, around.weather.gravity, around.dt);
+        let body =
+            |(obstacle, known): (_, &Known)| Body::new(obstacle, &known.bounds, around.weather.gravity, around.dt);
         around.obstacles.iter().zip(&self.known).map(body).collect()
     }
 
@@ -101,7 +102,10 @@ impl Detection {
 
     fn set_moves(&mut self, [starts, ends]: [&[Vec3]; 2], poses: impl Iterator<Item = [Pose; 2]>) {
         self.detector.set_positions(self.cloth, starts, ends);
-        self.known.iter().zip(poses).for_each(|(known, [start, end])| self.detector.set_poses(known.mesh, &start, &end));
+        self.known
+            .iter()
+            .zip(poses)
+            .for_each(|(known, [start, end])| self.detector.set_poses(known.mesh, &start, &end));
     }
 
     /// As a pass begins. It costs nothing unless something is suspect.
@@ -112,9 +116,17 @@ impl Detection {
             self.is_suspect = false;
             self.known.iter_mut().for_each(|known| known.is_suspect = false);
             for crossing in self.detector.intersections() {
-                let body = crossing.meshes.iter().find(|&&id| id != self.cloth).map(|id| self.body_of_mesh[id.index()] as usize);
+                let body = crossing
+                    .meshes
+                    .iter()
+                    .find(|&&id| id != self.cloth)
+                    .map(|id| self.body_of_mesh[id.index()] as usize);
                 let on_cloth = (0..2).filter(|&side| crossing.meshes[side] == self.cloth);
-                corners.extend(on_cloth.flat_map(|side| mesh.triangles[crossing.triangles[side] as usize]).map(|vertex| (body, vertex)));
+                corners.extend(
+                    on_cloth
+                        .flat_map(|side| mesh.triangles[crossing.triangles[side] as usize])
+                        .map(|vertex| (body, vertex)),
+                );
                 self.suspect(body);
             }
         }
@@ -133,7 +145,13 @@ impl Detection {
     }
 
     /// The pairs that may come within `margin` if the cloth makes these moves, and the bodies go on to these poses.
-    pub fn near_pairs(&mut self, moves: [&[Vec3]; 2], (bodies, ends): (&[Body], &[Pose]), margin: f32, points: &mut Points) -> Pairs {
+    pub fn near_pairs(
+        &mut self,
+        moves: [&[Vec3]; 2],
+        (bodies, ends): (&[Body], &[Pose]),
+        margin: f32,
+        points: &mut Points,
+    ) -> Pairs {
         self.set_moves(moves, bodies.iter().zip(ends).map(|(body, &end)| [body.poses[0], end]));
         let mut pairs = Pairs::default();
         for pair in self.detector.near_pairs(margin) {
@@ -145,7 +163,13 @@ impl Detection {
 
     /// The pairs that touch during these moves, each as it is then. Its normal points to the side that it came from.
     /// `only` narrows the search to pairs with one of those vertices.
-    pub fn impacts(&mut self, moves: [&[Vec3]; 2], only: Option<&[u32]>, bodies: &[Body], points: &mut Points) -> Vec<Approach> {
+    pub fn impacts(
+        &mut self,
+        moves: [&[Vec3]; 2],
+        only: Option<&[u32]>,
+        bodies: &[Body],
+        points: &mut Points,
+    ) -> Vec<Approach> {
         self.set_moves(moves, bodies.iter().map(|body| body.poses));
         let impacts = match only {
             Some(vertices) => self.detector.impacts_of(self.cloth, vertices),

@@ -55,7 +55,8 @@ impl Momenta {
         // A little more, so that masses in a line have an inverse.
         let trace = (spread.x_axis.x + spread.y_axis.y + spread.z_axis.z) * (1.0 + 1e-6);
         let inertia = DMat3::IDENTITY * trace - spread;
-        let spin = inertia.try_inverse().map_or(DVec3::ZERO, |inverse| inverse * (self.angular - center.cross(self.linear)));
+        let spin =
+            inertia.try_inverse().map_or(DVec3::ZERO, |inverse| inverse * (self.angular - center.cross(self.linear)));
         Drift { center: (self.origin + center).as_vec3(), velocity: velocity.as_vec3(), spin: spin.as_vec3() }
     }
 }

@@ -60,7 +60,11 @@ impl Pass<'_, '_> {
         for search in 0.. {
             let impacts = self.search(detection, last.and_then(|last| self.unsettled(&last)).as_deref(), simd);
             let poses = self.bodies.iter().map(|body| body.poses[1]).collect();
-            last = Some(Searched { ends: self.ends.clone(), poses, pairs: impacts.iter().map(|impact| impact.points).collect() });
+            last = Some(Searched {
+                ends: self.ends.clone(),
+                poses,
+                pairs: impacts.iter().map(|impact| impact.points).collect(),
+            });
             counts.searches += 1;
             if impacts.is_empty() {
                 break;
@@ -89,7 +93,8 @@ impl Pass<'_, '_> {
     fn unsettled(&self, last: &Searched) -> Option<Vec<u32>> {
         self.bodies.iter().map(|body| body.poses[1]).eq(last.poses.iter().copied()).then_some(())?;
         let count = self.points.cloth_count;
-        let mut vertices: Vec<u32> = (0..count).filter(|&vertex| self.ends[vertex as usize] != last.ends[vertex as usize]).collect();
+        let mut vertices: Vec<u32> =
+            (0..count).filter(|&vertex| self.ends[vertex as usize] != last.ends[vertex as usize]).collect();
         vertices.extend(last.pairs.as_flattened().iter().filter(|&&point| point < count));
         vertices.sort_unstable();
         vertices.dedup();
@@ -121,7 +126,13 @@ impl Pass<'_, '_> {
         let mut known: Vec<[u32; 4]> = impacts.iter().map(|impact| impact.points).collect();
         known.sort_unstable();
         let narrowed = only.map(|vertices| self.pairs.with_any_of(vertices, places.len()));
-        for near in approaches(narrowed.as_ref().unwrap_or(&self.pairs), &places, &places, Sieve { reach, span: 0.0, rim: reach }, simd) {
+        for near in approaches(
+            narrowed.as_ref().unwrap_or(&self.pairs),
+            &places,
+            &places,
+            Sieve { reach, span: 0.0, rim: reach },
+            simd,
+        ) {
             let (gap, least) = (self.first_gap(&near), LEAST_GAP * thickness_of(self.mesh, &self.points, &near));
             if near.distance < least.min(0.9 * gap.length()) && known.binary_search(&near.points).is_err() {
                 impacts.push(near);
@@ -139,7 +150,8 @@ impl Pass<'_, '_> {
 
     fn stop(&self, impact: Approach) -> Option<Stop> {
         let thickness = thickness_of(self.mesh, &self.points, &impact);
-        let wanted = self.first_gap(&impact).dot(impact.normal).min(IMPACT_GAP * thickness).max(3.0 * LEAST_GAP * thickness);
+        let wanted =
+            self.first_gap(&impact).dot(impact.normal).min(IMPACT_GAP * thickness).max(3.0 * LEAST_GAP * thickness);
         let mut stop = Stop { impact, floor: wanted, origin: self.path(impact.points[0])[0], inverse_mass: 0.0 };
         for (point, weight) in impact.points.into_iter().zip(impact.weights.to_array()) {
             match self.layout.inverse_masses.get(point as usize) {
@@ -153,7 +165,8 @@ impl Pass<'_, '_> {
     fn enforce(&mut self, Stop { impact, floor, origin, inverse_mass }: &Stop) {
         let (count, normal) = (self.points.cloth_count, Vec3::from(impact.normal));
         let corners = impact.points.into_iter().zip(impact.weights.to_array()).filter(|&(point, _)| point < count);
-        let height: f32 = corners.clone().map(|(point, weight)| weight * normal.dot(self.ends[point as usize] - *origin)).sum();
+        let height: f32 =
+            corners.clone().map(|(point, weight)| weight * normal.dot(self.ends[point as usize] - *origin)).sum();
         if height >= *floor {
             return;
         }
@@ -165,7 +178,9 @@ impl Pass<'_, '_> {
             on_cloth += self.ends[vertex].extend(1.0) * weight;
         }
         // The body keeps its pose, and feels the blow as a change of velocity.
-        if let Some(body) = self.points.body_of(impact.points).map(|body| &mut self.bodies[body]).filter(|body| body.is_movable()) {
+        if let Some(body) =
+            self.points.body_of(impact.points).map(|body| &mut self.bodies[body]).filter(|body| body.is_movable())
+        {
             let arm = Vec3A::from_vec4(on_cloth / on_cloth.w) - body.center();
             let share = inverse_mass / (inverse_mass + body.inverse_mass_at(arm, impact.normal));
             body.gained = body.gained.plus(body.response(push.into(), arm), -on_cloth.w * share / self.span);

@@ -28,7 +28,8 @@ impl Pairs {
         let mut is_listed = vec![false; count];
         points.iter().for_each(|&point| is_listed[point as usize] = true);
         let is_wanted = |pair: &&[u32; 4]| pair.iter().fold(false, |any, &point| any | is_listed[point as usize]);
-        let [vertex_face, edge_edge] = [&self.vertex_face, &self.edge_edge].map(|pairs| pairs.iter().filter(is_wanted).copied().collect());
+        let [vertex_face, edge_edge] =
+            [&self.vertex_face, &self.edge_edge].map(|pairs| pairs.iter().filter(is_wanted).copied().collect());
         Self { vertex_face, edge_edge }
     }
 }

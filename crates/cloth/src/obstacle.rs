@@ -96,7 +96,8 @@ impl<'a> Body<'a> {
     pub fn new(obstacle: &'a Obstacle, bounds: &Aabb, gravity: Vec3, dt: f32) -> Self {
         let [start, end] = obstacle.poses;
         let linear = (end.transform_point(obstacle.center) - start.transform_point(obstacle.center)) / dt;
-        let turn = if start.rotation == end.rotation { Quat::IDENTITY } else { end.rotation * start.rotation.conjugate() };
+        let turn =
+            if start.rotation == end.rotation { Quat::IDENTITY } else { end.rotation * start.rotation.conjugate() };
         let most = if obstacle.inverse_mass > 0.0 { gravity.length() } else { 0.0 };
         let none = Twist::default();
         Self {
@@ -193,7 +194,10 @@ impl<'a> Body<'a> {
     /// The change of velocity that an impulse at `arm` makes.
     #[inline]
     pub fn response(&self, impulse: Vec3A, arm: Vec3A) -> Twist {
-        Twist { linear: impulse * self.obstacle.inverse_mass, angular: self.obstacle.inverse_inertia * arm.cross(impulse) }
+        Twist {
+            linear: impulse * self.obstacle.inverse_mass,
+            angular: self.obstacle.inverse_inertia * arm.cross(impulse),
+        }
     }
 
     /// Takes an impulse times the sub-step. Kicks are summed apart, since a heavy body's would be lost in its move.

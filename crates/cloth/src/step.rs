@@ -133,7 +133,8 @@ impl World {
         let clock = Instant::now();
         let (Outlook { points, pairs, tangles, rounding, .. }, Plan { shares: [_, share], span, .. }) = (outlook, plan);
         let mesh = &mut self.mesh;
-        let pass = Pass { mesh, layout: &layout, ends, bodies, points, pairs, tangles: &tangles, share, span, rounding };
+        let pass =
+            Pass { mesh, layout: &layout, ends, bodies, points, pairs, tangles: &tangles, share, span, rounding };
         pass.resolve(&mut self.detection, &mut self.counts, around.simd);
         let resolving = clock.elapsed();
 
@@ -178,11 +179,17 @@ impl World {
         let mut contacts = Contacts::default();
         for round in (0..plan.rounds).map(|round| round as f32) {
             bodies.iter_mut().for_each(|body| body.begin_round(plan.share_at(round + 0.5)));
-            let moved = mesh.positions.iter().zip(&motion.shifts).map(|(position, shift)| position.extend(0.0) + shift.with_w(0.0));
+            let moved = mesh
+                .positions
+                .iter()
+                .zip(&motion.shifts)
+                .map(|(position, shift)| position.extend(0.0) + shift.with_w(0.0));
             let places: Vec<Vec4> = points.placed(moved, bodies, 1);
             let near = approaches(pairs, &places, &points.velocities(&motion, bodies, &places), sieve, around.simd);
-            let near = near.into_iter().filter_map(|near| tangles.repulsion(near, (points, &places), bodies, *thickness));
-            contacts.renew(&Round { mesh, points, places: &places, motion: &motion, bodies, rounding: *rounding }, near);
+            let near =
+                near.into_iter().filter_map(|near| tangles.repulsion(near, (points, &places), bodies, *thickness));
+            contacts
+                .renew(&Round { mesh, points, places: &places, motion: &motion, bodies, rounding: *rounding }, near);
             self.counts.contacts = self.counts.contacts.max(contacts.len());
             let timing = (plan.share_at(round), around.dt, plan.substeps);
             let mut cords = Cords::new((mesh, layout), (around.ties, self.grabs.values()), (&motion, bodies), timing);
@@ -201,7 +208,8 @@ impl World {
         bodies.iter_mut().for_each(|body| body.doze(plan.shares[1]));
         self.counts.substeps += plan.rounds * plan.substeps;
 
-        let ends: Vec<Vec3> = mesh.positions.iter().zip(&motion.shifts).map(|(&start, shift)| start + shift.truncate()).collect();
+        let ends: Vec<Vec3> =
+            mesh.positions.iter().zip(&motion.shifts).map(|(&start, shift)| start + shift.truncate()).collect();
         if !ends.iter().all(|end| end.abs().cmplt(Vec3::splat(FARTHEST)).all()) {
             self.counts.was_stopped = true;
             self.mesh.velocities.fill(Vec3::ZERO);

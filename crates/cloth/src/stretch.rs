@@ -49,7 +49,8 @@ impl Panels {
             let [u1, u2, v1, v2] = [second.y, -first.y, -second.x, first.x].map(|weight| weight / twice_area);
             let compliance = |stiffness: f32| 2.0 / (stiffness * twice_area.abs());
             let [stretch, shear] = [fabric.stretch_stiffness, fabric.shear_stiffness].map(compliance);
-            let numbers = [u1, u2, v1, v2, stretch, shear, fabric.tear_strain.map_or(f32::MAX, |strain| YIELD * strain)];
+            let numbers =
+                [u1, u2, v1, v2, stretch, shear, fabric.tear_strain.map_or(f32::MAX, |strain| YIELD * strain)];
             (triangle, if numbers.iter().all(|number| number.is_finite()) { numbers } else { [0.0; 7] })
         };
         Self(sort(inverse_masses.len(), mesh.triangles.iter().map(panel)))

@@ -95,7 +95,11 @@ impl<'a> Surgery<'a> {
         self.fans[index].clear();
         let mut copies = vec![vertex];
         for _ in 1..count {
-            copies.push(self.add_vertex(self.mesh.knots[index], self.mesh.positions[index], self.mesh.velocities[index]));
+            copies.push(self.add_vertex(
+                self.mesh.knots[index],
+                self.mesh.positions[index],
+                self.mesh.velocities[index],
+            ));
         }
         for (triangle, copy) in fan.into_iter().zip(labels.into_iter().map(|label| copies[label])) {
             let corners = &mut self.mesh.triangles[triangle as usize];
@@ -117,7 +121,8 @@ impl<'a> Surgery<'a> {
             (first + second).normalize_or_zero() * first.distance(second)
         };
         let direction = self.fan(vertex).iter().map(inward).sum::<Vec3>().normalize_or_zero();
-        let distance = (CRACK * self.mesh.sheet_of(vertex).thickness).max(4.0 * ROUNDING * position.abs().max_element());
+        let distance =
+            (CRACK * self.mesh.sheet_of(vertex).thickness).max(4.0 * ROUNDING * position.abs().max_element());
         self.mesh.positions[vertex as usize] += direction * distance;
     }
 }

@@ -37,7 +37,13 @@ impl Tangles {
     /// What is left of a repulsion. The faces of a solid that stays put still push a tangled vertex outwards, from as
     /// deep as `depth`, so that cloth which is laid on a floor does not sink through it.
     #[inline]
-    pub fn repulsion(&self, near: Approach, (points, places): (&Points, &[Vec4]), bodies: &[Body], depth: f32) -> Option<Approach> {
+    pub fn repulsion(
+        &self,
+        near: Approach,
+        (points, places): (&Points, &[Vec4]),
+        bodies: &[Body],
+        depth: f32,
+    ) -> Option<Approach> {
         if !self.excuses(points, near.points, near.is_vertex_face) {
             return Some(near);
         }

@@ -35,7 +35,8 @@ pub struct Grab {
 
 impl Grab {
     pub fn new(mesh: &Mesh, vertex: u32) -> Self {
-        let mut ring: Vec<u32> = mesh.triangles.iter().filter(|corners| corners.contains(&vertex)).flatten().copied().collect();
+        let mut ring: Vec<u32> =
+            mesh.triangles.iter().filter(|corners| corners.contains(&vertex)).flatten().copied().collect();
         ring.sort_unstable();
         ring.dedup();
         ring.retain(|&other| other != vertex);

@@ -155,8 +155,10 @@ impl World {
     /// After vertices have been added.
     pub(crate) fn lay_out(&mut self) {
         self.counts.added += self.mesh.knots.len() - self.layout.masses.len();
-        let (layout, ()) =
-            rayon::join(|| Layout::new(&self.mesh, &self.layout.topologies), || self.detection.follow_surgery(&self.mesh));
+        let (layout, ()) = rayon::join(
+            || Layout::new(&self.mesh, &self.layout.topologies),
+            || self.detection.follow_surgery(&self.mesh),
+        );
         self.layout = Arc::new(layout);
     }
 }

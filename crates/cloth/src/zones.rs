@@ -80,7 +80,8 @@ impl Zones {
             }
             let vertex = impact.points[0].min(impact.points[3]) as usize;
             let vertices = impact.points.map(|point| point as usize).into_iter().filter(|&point| point < count);
-            let leader = self.leaders[vertex].filter(|_| vertices.clone().all(|other| self.leaders[other] == self.leaders[vertex]));
+            let leader = self.leaders[vertex]
+                .filter(|_| vertices.clone().all(|other| self.leaders[other] == self.leaders[vertex]));
             vertices.for_each(|other| self.join(vertex, other));
             match (body, leader) {
                 (None, _) => {}
@@ -158,7 +159,9 @@ impl Zones {
             }
             Leader::Itself => {
                 let mut momenta = Momenta::ZERO;
-                vertices.iter().for_each(|&vertex| momenta.add(pass.layout.masses[vertex], starts[vertex], self.wanted[vertex]));
+                vertices
+                    .iter()
+                    .for_each(|&vertex| momenta.add(pass.layout.masses[vertex], starts[vertex], self.wanted[vertex]));
                 // Straight moves along a rigid velocity field are an affine map that is never singular.
                 let mut drift = momenta.drift();
                 drift.spin = if carried.is_empty() { drift.spin.clamp_length_max(ZONE_TURN) } else { Vec3::ZERO };
@@ -169,7 +172,11 @@ impl Zones {
         };
         for &index in carried.iter().filter(|&&body| leader != Leader::Body(body)) {
             let body = &mut pass.bodies[index];
-            body.hold(carriage * body.poses[0], Twist { linear: velocity.at(body.center() - center), ..velocity }, pass.share);
+            body.hold(
+                carriage * body.poses[0],
+                Twist { linear: velocity.at(body.center() - center), ..velocity },
+                pass.share,
+            );
         }
     }
 

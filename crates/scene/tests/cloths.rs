@@ -18,7 +18,10 @@ fn a_sheet_covers_its_rectangle_and_faces_up() {
 #[test]
 fn names_are_fit_to_share_a_folder_with_the_bodies() {
     let scene = load_text(&format!("{BALL}{SHEET}{SHEET}{SHEET}name = 'Ball'\n{SHEET}name = '../up'")).unwrap();
-    assert_eq!(scene.cloths.iter().map(|cloth| &*cloth.name).collect::<Vec<_>>(), ["cloth", "cloth-2", "Ball-2", "_._up"]);
+    assert_eq!(
+        scene.cloths.iter().map(|cloth| &*cloth.name).collect::<Vec<_>>(),
+        ["cloth", "cloth-2", "Ball-2", "_._up"]
+    );
 }
 
 #[test]

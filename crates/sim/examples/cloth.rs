@@ -48,7 +48,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn print_means(label: &str, records: &[(StepTimes, ClothCounts)]) {
-    let mean = |of: &dyn Fn(&(StepTimes, ClothCounts)) -> f64| records.iter().map(of).sum::<f64>() / records.len() as f64;
+    let mean =
+        |of: &dyn Fn(&(StepTimes, ClothCounts)) -> f64| records.iter().map(of).sum::<f64>() / records.len() as f64;
     let phase = |phase: Phase| mean(&|(times, _)| times.phase_ms[phase as usize]);
     let worst = records.iter().map(|(times, _)| times.step_ms).fold(0.0, f64::max);
     let times = [mean(&|(times, _)| times.step_ms), worst, phase(Phase::Cloth), phase(Phase::Collisions)];

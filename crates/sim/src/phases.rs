@@ -38,7 +38,16 @@ pub enum Phase {
 
 impl Phase {
     /// Every phase, in order.
-    pub const ALL: [Self; 8] = [Self::Commands, Self::Fracture, Self::Contacts, Self::Solve, Self::Cloth, Self::Collisions, Self::Saw, Self::Publish];
+    pub const ALL: [Self; 8] = [
+        Self::Commands,
+        Self::Fracture,
+        Self::Contacts,
+        Self::Solve,
+        Self::Cloth,
+        Self::Collisions,
+        Self::Saw,
+        Self::Publish,
+    ];
 
     /// The name in panels and reports.
     pub fn name(self) -> &'static str {

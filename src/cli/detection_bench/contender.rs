@@ -29,19 +29,27 @@ pub struct Contender {
     pub detector: Detector,
     body_kind: Kind,
     bodies: BTreeMap<BodyId, Body>,
+    cloths: Vec<MeshId>,
     pub samples: Vec<Sample>,
 }
 
 impl Contender {
     pub fn new(settings: Settings, body_kind: Kind) -> Self {
-        Self { detector: Detector::new(settings), body_kind, bodies: BTreeMap::new(), samples: Vec::new() }
+        Self {
+            detector: Detector::new(settings),
+            body_kind,
+            bodies: BTreeMap::new(),
+            cloths: Vec::new(),
+            samples: Vec::new(),
+        }
     }
 
     /// For the step from the first frame to the second.
-    pub fn detect(&mut self, [_, after]: [&Frame; 2], dt: f32, is_continuous: bool) {
+    pub fn detect(&mut self, [before, after]: [&Frame; 2], dt: f32, is_continuous: bool) {
         let began = Instant::now();
         self.detector.begin_step();
         self.follow_bodies(after, dt);
+        self.follow_cloths(before, after);
         let (impacts, intersections) = if is_continuous {
             (self.detector.impacts(), Vec::new())
         } else {
@@ -54,6 +62,16 @@ impl Contender {
         intersections.hash(&mut digest);
         let (statistics, collisions) = (self.detector.statistics(), impacts.len() + intersections.len());
         self.samples.push(Sample { ms, statistics, collisions, digest: digest.finish() });
+    }
+
+    /// No cloth in the workloads tears.
+    fn follow_cloths(&mut self, before: &Frame, after: &Frame) {
+        let new = before.cloths[self.cloths.len()..].iter();
+        self.cloths
+            .extend(new.map(|cloth| self.detector.add(Kind::Deforming, &cloth.positions, &cloth.topology.triangles)));
+        for ((&mesh, start), end) in self.cloths.iter().zip(&before.cloths).zip(&after.cloths) {
+            self.detector.set_positions(mesh, &start.positions, &end.positions);
+        }
     }
 
     fn follow_bodies(&mut self, frame: &Frame, dt: f32) {

@@ -10,10 +10,14 @@ use kerf_scene::{Action, Embedded, Event, Fracture, Motion, Scene};
 use super::refine::refine;
 use crate::{Error, catalog};
 
-const SCENES: Embedded = Embedded(&[("breaking-walls.toml", include_bytes!("breaking-walls.toml"))]);
+const SCENES: Embedded = Embedded(&[
+    ("cloth-on-ball.toml", include_bytes!("cloth-on-ball.toml")),
+    ("breaking-walls.toml", include_bytes!("breaking-walls.toml")),
+]);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Workload {
+    ClothOnBall,
     ExplodingStatue,
     BreakingWalls,
 }
@@ -21,6 +25,7 @@ pub enum Workload {
 impl Workload {
     pub fn name(self) -> &'static str {
         match self {
+            Self::ClothOnBall => "cloth-on-ball",
             Self::ExplodingStatue => "exploding-statue",
             Self::BreakingWalls => "breaking-walls",
         }
@@ -28,6 +33,7 @@ impl Workload {
 
     pub fn steps(self) -> u32 {
         match self {
+            Self::ClothOnBall => 120,
             Self::ExplodingStatue => 90,
             Self::BreakingWalls => 180,
         }
@@ -39,12 +45,13 @@ impl Workload {
     }
 
     pub fn has_rigid_pairs(self) -> bool {
-        true
+        self != Self::ClothOnBall
     }
 
     pub fn scene(self) -> Result<Scene, Error> {
         let load = || kerf_scene::load(&SCENES, Path::new(&format!("{}.toml", self.name())), &[]).map_err(Error::new);
         let mut scene = match self {
+            Self::ClothOnBall => load()?,
             Self::ExplodingStatue => with_triangles(exploding_statue()?, 252_000),
             Self::BreakingWalls => with_triangles(load()?, 42_000),
         };

@@ -22,7 +22,8 @@ fn a_stiff_strip_droops_as_a_cantilever() {
     let fabric = Fabric { bend_stiffness, damping: 20.0, ..Fabric::default() };
     // Two pinned rows clamp it half way between them.
     let cell = length / 10.5;
-    let mut world = World::new(&[sheet([4.0 * cell * Vec3::Z, 11.0 * cell * Vec3::X], [4, 11], fabric, |at| at.y < 0.1)]);
+    let mut world =
+        World::new(&[sheet([4.0 * cell * Vec3::Z, 11.0 * cell * Vec3::X], [4, 11], fabric, |at| at.y < 0.1)]);
     run(&mut world, 240, STILL_AIR, &[]);
     let droop = -world.positions(0).skip(55).map(|at| at.y).sum::<f32>() / 5.0;
     assert_within(droop, fabric.mass_per_area * G * length.powi(4) / (8.0 * bend_stiffness), 0.15);
@@ -91,7 +92,8 @@ fn two_cloths_that_collide_in_a_vacuum_keep_their_momentum() {
     thrown.mesh.positions.iter_mut().for_each(|at| *at += Vec3::new(0.05, 0.1, 0.05));
     thrown.velocity = Vec3::new(0.5, -4.0, 0.0);
     let mut world = World::new(&[thrown, sheet([0.5 * Vec3::X, 0.5 * Vec3::Z], [15, 15], fabric, |_| false)]);
-    let momentum = |world: &World, cloth| world.velocities(cloth).zip(world.masses(cloth)).map(|(v, m)| v * m).sum::<Vec3>();
+    let momentum =
+        |world: &World, cloth| world.velocities(cloth).zip(world.masses(cloth)).map(|(v, m)| v * m).sum::<Vec3>();
     let before = momentum(&world, 0);
     run(&mut world, 30, Weather::default(), &[]);
     assert!(momentum(&world, 1).length() > 0.3 * before.length(), "they missed each other");

@@ -12,16 +12,27 @@ pub const G: f32 = 9.81;
 pub const STILL_AIR: Weather = Weather { gravity: Vec3::new(0.0, -G, 0.0), wind: Vec3::ZERO };
 
 /// From the origin along the two `sides`. `is_pinned` gets a vertex's place along them, from 0 to 1.
-pub fn sheet(sides: [Vec3; 2], [columns, rows]: [u32; 2], fabric: Fabric, is_pinned: fn(Vec2) -> bool) -> ClothDefinition {
+pub fn sheet(
+    sides: [Vec3; 2],
+    [columns, rows]: [u32; 2],
+    fabric: Fabric,
+    is_pinned: fn(Vec2) -> bool,
+) -> ClothDefinition {
     let places = (0..=rows).flat_map(|row| (0..=columns).map(move |column| (column, row)));
-    let uvs: Vec<Vec2> = places.clone().map(|(column, row)| Vec2::new(column as f32 / columns as f32, row as f32 / rows as f32)).collect();
+    let uvs: Vec<Vec2> = places
+        .clone()
+        .map(|(column, row)| Vec2::new(column as f32 / columns as f32, row as f32 / rows as f32))
+        .collect();
     let triangles = places.filter(|&(column, row)| column < columns && row < rows).flat_map(|(column, row)| {
         let a = row * (columns + 1) + column;
         let [b, c, d] = [a + 1, a + columns + 2, a + columns + 1];
         if (row + column) % 2 == 0 { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] }
     });
     ClothDefinition {
-        mesh: TriangleMesh { positions: uvs.iter().map(|uv| sides[0] * uv.x + sides[1] * uv.y).collect(), triangles: triangles.collect() },
+        mesh: TriangleMesh {
+            positions: uvs.iter().map(|uv| sides[0] * uv.x + sides[1] * uv.y).collect(),
+            triangles: triangles.collect(),
+        },
         pins: (0..uvs.len() as u32).filter(|&vertex| is_pinned(uvs[vertex as usize])).collect(),
         uvs,
         weave: sides.map(Vec3::normalize),

@@ -32,7 +32,8 @@ fn upright(at: Vec3) -> [Vec3; 2] {
 
 #[test]
 fn a_strip_tears_only_under_more_than_its_strength_and_keeps_its_area_and_mass() {
-    let fabric = Fabric { stretch_stiffness: 200.0, tear_strain: Some(0.1), damping: 30.0, drag: 0.0, ..Fabric::default() };
+    let fabric =
+        Fabric { stretch_stiffness: 200.0, tear_strain: Some(0.1), damping: 30.0, drag: 0.0, ..Fabric::default() };
     for (load, tears) in [(0.8, false), (1.3, true)] {
         let mut world = World::new(&[sheet([Vec3::X, -Vec3::Y], [16, 16], fabric, |at| at.y == 0.0)]);
         // The load comes on slowly, or its jerk would double it.
@@ -56,7 +57,9 @@ fn a_straight_cut_leaves_two_pieces_of_the_areas_on_its_two_sides() {
     for (case, [near, far]) in [[0.5, 0.5], [0.0, 1.0], [0.25, 0.75]].into_iter().chain(seeded).enumerate() {
         for strokes in [1, 7, 150] {
             let mut world = square(20);
-            let at = |stroke: usize| Vec3::X * near + Vec3::new(far - near, 0.0, 1.0) * (1.2 * stroke as f32 / strokes as f32 - 0.1);
+            let at = |stroke: usize| {
+                Vec3::X * near + Vec3::new(far - near, 0.0, 1.0) * (1.2 * stroke as f32 / strokes as f32 - 0.1)
+            };
             for stroke in 0..strokes {
                 world.cut(&Stroke { edges: [upright(at(stroke)), upright(at(stroke + 1))], fractions: [1.0; 2] });
             }
@@ -84,6 +87,9 @@ fn a_blade_that_comes_down_flat_cuts_only_as_far_as_it_reaches() {
 fn a_blade_that_misses_changes_nothing() {
     let mut world = square(10);
     let before = world.topology(0).clone();
-    world.cut(&Stroke { edges: [upright(Vec3::new(1.1, 0.0, -1.0)), upright(Vec3::new(1.1, 0.0, 2.0))], fractions: [1.0; 2] });
+    world.cut(&Stroke {
+        edges: [upright(Vec3::new(1.1, 0.0, -1.0)), upright(Vec3::new(1.1, 0.0, 2.0))],
+        fractions: [1.0; 2],
+    });
     assert!(std::sync::Arc::ptr_eq(&before, world.topology(0)));
 }

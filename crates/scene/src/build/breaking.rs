@@ -23,7 +23,8 @@ pub(super) fn read_anchors(body: Fields, motion: Option<Motion>, diagnostics: &m
         return Arc::default();
     }
     let nodes = if given.entries().is_some() { std::slice::from_ref(given) } else { given.items() };
-    let regions: Vec<Option<Aabb>> = nodes.iter().map(|node| read_region(Fields::new(node, &REGION)?, diagnostics)).collect();
+    let regions: Vec<Option<Aabb>> =
+        nodes.iter().map(|node| read_region(Fields::new(node, &REGION)?, diagnostics)).collect();
     regions.into_iter().collect::<Option<_>>().unwrap_or_default()
 }
 

@@ -98,8 +98,9 @@ fn read_shape(cloth: Fields, room: usize, solids: &mut Solids, diagnostics: &mut
     let fits = |triangles: usize, place, diagnostics: &mut Diagnostics| {
         if triangles > room {
             let total = MAX_CLOTH_TRIANGLES - room + triangles;
-            let message =
-                format!("this makes {total} triangles of cloth, more than the limit of {MAX_CLOTH_TRIANGLES} in a scene");
+            let message = format!(
+                "this makes {total} triangles of cloth, more than the limit of {MAX_CLOTH_TRIANGLES} in a scene"
+            );
             diagnostics.error(place, message);
         }
         triangles <= room
@@ -134,13 +135,18 @@ fn read_shape(cloth: Fields, room: usize, solids: &mut Solids, diagnostics: &mut
 /// Rows run along X and face +Y. The diagonals alternate, so that it folds alike both ways.
 fn sheet_of(size: Vec2, [across, along]: [u32; 2]) -> TriangleMesh {
     let mut mesh = TriangleMesh::default();
-    let offset = |line: u32, cells: u32, size: f32| ((f64::from(line) / f64::from(cells) - 0.5) * f64::from(size)) as f32;
+    let offset =
+        |line: u32, cells: u32, size: f32| ((f64::from(line) / f64::from(cells) - 0.5) * f64::from(size)) as f32;
     for (row, column) in (0..=along).flat_map(|row| (0..=across).map(move |column| (row, column))) {
         mesh.positions.push(Vec3::new(offset(column, across, size.x), 0.0, offset(row, along, size.y)));
         if row < along && column < across {
             let a = row * (across + 1) + column;
             let [b, c, d] = [a + across + 1, a + across + 2, a + 1];
-            mesh.triangles.extend(if (row + column) % 2 == 0 { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] });
+            mesh.triangles.extend(if (row + column) % 2 == 0 {
+                [[a, b, c], [a, c, d]]
+            } else {
+                [[a, b, d], [b, c, d]]
+            });
         }
     }
     mesh
@@ -162,7 +168,9 @@ fn check_precision(fields: Fields, mesh: &TriangleMesh, diagnostics: &mut Diagno
     let mean = mesh.exact_triangles().map(height).sum::<f64>() / mesh.triangles.len() as f64;
     if (mean as f32) < CLOTH_ROUNDING * reach {
         let message = format!("the cloth's triangles are too narrow to be told apart {reach} m from the origin");
-        diagnostics.error(fields.place("shape"), message).help("use larger triangles, or bring it nearer to the origin");
+        diagnostics
+            .error(fields.place("shape"), message)
+            .help("use larger triangles, or bring it nearer to the origin");
         return None;
     }
     Some(())
@@ -172,7 +180,8 @@ fn read_pins(cloth: Fields, positions: Option<&[Vec3]>, diagnostics: &mut Diagno
     let Some(given) = cloth.given("pin") else { return Vec::new() };
     let nodes = if given.entries().is_some() { std::slice::from_ref(given) } else { given.items() };
     let regions = nodes.iter().filter_map(|node| Fields::new(node, &REGION));
-    let mut pins: Vec<u32> = regions.filter_map(|region| vertices_in(region, positions, diagnostics)).flatten().collect();
+    let mut pins: Vec<u32> =
+        regions.filter_map(|region| vertices_in(region, positions, diagnostics)).flatten().collect();
     pins.sort_unstable();
     pins.dedup();
     pins

@@ -3,8 +3,8 @@
 use super::Fallback::{self, Described, Required};
 use super::{Key, Kind, Table};
 use crate::limits::{
-    FORMAT, MAX_ANCHORS, MAX_BODIES, MAX_CLOTH_TRIANGLES, MAX_COORDINATE, MAX_DENSITY, MAX_HULL_POINTS, MAX_PARTS, MAX_PIECES, MAX_SIZE,
-    MAX_TOOLS, MIN_DENSITY, MIN_SIZE,
+    FORMAT, MAX_ANCHORS, MAX_BODIES, MAX_CLOTH_TRIANGLES, MAX_COORDINATE, MAX_DENSITY, MAX_HULL_POINTS, MAX_PARTS,
+    MAX_PIECES, MAX_SIZE, MAX_TOOLS, MIN_DENSITY, MIN_SIZE,
 };
 use crate::material::Pattern;
 use crate::tool::ToolKind;
@@ -426,4 +426,5 @@ static ATTACHMENT: Table = table("attach",
         "The length of each cord."),
 ]);
 
-static CLOTH_REGION: Table = table("region", "A box in world space, which picks the vertices that start in it.", &CORNERS);
+static CLOTH_REGION: Table =
+    table("region", "A box in world space, which picks the vertices that start in it.", &CORNERS);

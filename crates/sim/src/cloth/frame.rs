@@ -146,7 +146,9 @@ impl Cloths {
         let (detector, cloth) = self.world.detector();
         let node = |node: NodeView| {
             let NodeView { mesh, level, is_leaf, bounds, normals, binormals, restructured, .. } = node;
-            let corners = |triangle: u32| detector.triangles(mesh)[triangle as usize].map(|vertex| detector.path(mesh, vertex)[1]);
+            let corners = |triangle: u32| {
+                detector.triangles(mesh)[triangle as usize].map(|vertex| detector.path(mesh, vertex)[1])
+            };
             let culled = if node.culled { node.triangles().map(corners).collect() } else { Vec::new() };
             NodeFrame { is_cloth: mesh == cloth, level, is_leaf, bounds, normals, binormals, culled, restructured }
         };

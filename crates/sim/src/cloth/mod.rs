@@ -130,7 +130,14 @@ fn definition_of(cloth: &Cloth) -> ClothDefinition {
         thickness,
         tear_strain,
     };
-    ClothDefinition { mesh: cloth.mesh.clone(), uvs: cloth.uvs.clone(), weave, fabric, velocity, pins: cloth.pins.clone() }
+    ClothDefinition {
+        mesh: cloth.mesh.clone(),
+        uvs: cloth.uvs.clone(),
+        weave,
+        fabric,
+        velocity,
+        pins: cloth.pins.clone(),
+    }
 }
 
 impl State {
@@ -206,7 +213,8 @@ impl State {
     /// Carries each tie over to the nearest of a body's pieces, each of which comes with its origin in the body's frame.
     pub fn hand_down_ties(&mut self, parent: BodyId, pieces: &[(BodyId, Vec3)]) {
         let (Some(cloths), infos) = (&mut self.cloths, &self.infos) else { return };
-        let solids: Vec<_> = pieces.iter().filter_map(|&(id, origin)| Some((id, infos[id.index()].as_ref()?, origin))).collect();
+        let solids: Vec<_> =
+            pieces.iter().filter_map(|&(id, origin)| Some((id, infos[id.index()].as_ref()?, origin))).collect();
         for (tie, body) in cloths.ties.iter_mut().filter(|(_, body)| *body == Some(parent)) {
             let placed = solids.iter().map(|(_, info, origin)| (&*info.solid, tie.point - *origin));
             if let Some((heir, _)) = nearest_solid(placed) {

@@ -22,7 +22,11 @@ fn a_ball_that_flies_into_a_free_sheet_shares_its_momentum() {
         ));
         let before = momentum(&simulation);
         advance_cleanly(&mut simulation, 45);
-        assert!(momentum(&simulation).distance(before) < 0.01 * before.length(), "{} from {before}", momentum(&simulation));
+        assert!(
+            momentum(&simulation).distance(before) < 0.01 * before.length(),
+            "{} from {before}",
+            momentum(&simulation)
+        );
         // The sheet wraps it, so they end at about the velocity of an inelastic collision.
         let (ball, frame) = (body(&simulation, "ball"), simulation.frame());
         let shared = before.y / (ball.info.mass + 0.2);
@@ -33,7 +37,8 @@ fn a_ball_that_flies_into_a_free_sheet_shares_its_momentum() {
 #[test]
 fn a_hammock_catches_a_ball_and_brings_it_to_rest() {
     let ball = "[[body]]\nname = 'ball'\nshape.sphere.radius = 0.1\nposition = [0, 1.4, 0]\n";
-    let mut simulation = start(&format!("{ball}{}", sheet(24, &format!("position = [0, 1, 0]\ndamping = 5\n{ALL_ROUND}"))));
+    let mut simulation =
+        start(&format!("{ball}{}", sheet(24, &format!("position = [0, 1, 0]\ndamping = 5\n{ALL_ROUND}"))));
     let mut heights = Vec::new();
     for _ in 0..40 {
         advance_cleanly(&mut simulation, 1);
@@ -73,10 +78,13 @@ fn a_weight_on_a_strip_stretches_it_as_a_spring() {
 
 #[test]
 fn a_parachute_slows_its_load_and_its_cords_keep_their_length() {
-    let corner = |x: f32, z: f32| format!("{{ region = {{ min = [{x}, 0, {z}], max = [{x}, 0, {z}] }}, body = 'load', length = 1.3 }}");
+    let corner = |x: f32, z: f32| {
+        format!("{{ region = {{ min = [{x}, 0, {z}], max = [{x}, 0, {z}] }}, body = 'load', length = 1.3 }}")
+    };
     let corners = [corner(-0.5, -0.5), corner(0.5, -0.5), corner(-0.5, 0.5), corner(0.5, 0.5)].join(", ");
     let load = "[[body]]\nname = 'load'\nshape.sphere.radius = 0.05\nposition = [0, -1, 0]\n";
-    let mut simulation = start(&format!("{load}{}", sheet(12, &format!("bend_stiffness = 0.01\nattach = [{corners}]"))));
+    let mut simulation =
+        start(&format!("{load}{}", sheet(12, &format!("bend_stiffness = 0.01\nattach = [{corners}]"))));
     advance(&mut simulation, 120);
     let (load, frame) = (body(&simulation, "load"), simulation.frame());
     for vertex in [0, 12, 156, 168] {

@@ -65,7 +65,8 @@ pub fn crossings(frame: &Frame) -> usize {
     triangles.sort_by(|a, b| a.bounds.min.x.total_cmp(&b.bounds.min.x));
     let crossed_by = |(index, first): (usize, &Triangle)| {
         let later = triangles[index + 1..].iter().take_while(|second| second.bounds.min.x <= first.bounds.max.x);
-        let near = later.filter(|second| first.owner.or(second.owner).is_some() && first.bounds.overlaps(&second.bounds));
+        let near =
+            later.filter(|second| first.owner.or(second.owner).is_some() && first.bounds.overlaps(&second.bounds));
         near.filter(|second| pierces(first, second) || pierces(second, first)).count()
     };
     triangles.iter().enumerate().map(crossed_by).sum()
@@ -75,7 +76,11 @@ pub fn crossings(frame: &Frame) -> usize {
 fn it_sees_crossing_and_touching_and_nothing_else() {
     let sheet = |keys: &str| format!("[[cloth]]\nshape.sheet = {{ size = [1, 1], cells = [3, 3] }}\n{keys}\n");
     let with = |keys: &str| crossings(&crate::rig::start(&(sheet("") + &sheet(keys))).frame());
-    assert!(with("rotation_deg = [30, 10, 0]") > 0 && with("position = [0.2, 0, 0.1]") > 0 && with("position = [1, 0, 0]") > 0);
+    assert!(
+        with("rotation_deg = [30, 10, 0]") > 0
+            && with("position = [0.2, 0, 0.1]") > 0
+            && with("position = [1, 0, 0]") > 0
+    );
     assert_eq!([with("position = [0.2, 1e-7, 0.1]"), with("position = [1.001, 0, 0]")], [0, 0]);
     assert!(crossings(&crate::rig::start(&(sheet("") + "[[body]]\nshape.sphere.radius = 0.1")).frame()) > 0);
 }

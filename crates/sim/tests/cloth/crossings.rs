@@ -21,11 +21,15 @@ fn dropped_in_a_heap_and_dragged_about() {
     let (holder, vertex) = (Holder::Pointer, 16 * 33 + 10);
     simulation.send(Command::Cloth(ClothAction::Grab { holder, cloth: 0, vertex }));
     // Along the floor, up, shaken, and down through its own folds into the floor.
-    let stops = [[1.0, 0.03, 0.0], [0.0, 0.03, 0.2], [0.0, 0.9, 0.0], [0.5, 0.7, 0.0], [-0.5, 0.8, 0.1], [0.0, 0.01, 0.0]];
+    let stops =
+        [[1.0, 0.03, 0.0], [0.0, 0.03, 0.2], [0.0, 0.9, 0.0], [0.5, 0.7, 0.0], [-0.5, 0.8, 0.1], [0.0, 0.01, 0.0]];
     for target in stops.map(Vec3::from) {
         let from = simulation.frame().cloths[0].positions[vertex as usize];
         for step in 1..=25 {
-            simulation.send(Command::Cloth(ClothAction::Drag { holder, target: from.lerp(target, step as f32 / 20.0).clamp(from.min(target), from.max(target)) }));
+            simulation.send(Command::Cloth(ClothAction::Drag {
+                holder,
+                target: from.lerp(target, step as f32 / 20.0).clamp(from.min(target), from.max(target)),
+            }));
             advance_cleanly(&mut simulation, 1);
         }
         let held = simulation.frame().held_cloths[0];
@@ -39,7 +43,12 @@ fn dropped_in_a_heap_and_dragged_about() {
 #[test]
 fn wrung_through_three_turns() {
     let key = |quarter: usize| {
-        format!("{{ time = {}, rotation_deg = [0, {}, 0], position = [0, {}, 0] }}", 0.3 * quarter as f32, 90 * quarter, -0.52 + 0.02 * quarter as f32)
+        format!(
+            "{{ time = {}, rotation_deg = [0, {}, 0], position = [0, {}, 0] }}",
+            0.3 * quarter as f32,
+            90 * quarter,
+            -0.52 + 0.02 * quarter as f32
+        )
     };
     let mut simulation = start(&format!(
         "[[body]]\nname = 'bar'\nmotion = 'kinematic'\nshape.box.size = [0.6, 0.02, 0.02]\npath = [{}]\n\
@@ -50,7 +59,8 @@ fn wrung_through_three_turns() {
     ));
     assert!(advance_cleanly(&mut simulation, 240) > 300);
     let frame = simulation.frame();
-    let waist = frame.cloths[0].positions[20 * 21..21 * 21].iter().map(|at| at.with_y(0.0).length()).fold(0.0, f32::max);
+    let waist =
+        frame.cloths[0].positions[20 * 21..21 * 21].iter().map(|at| at.with_y(0.0).length()).fold(0.0, f32::max);
     assert!(waist < 0.12, "it is {waist} m from the axis, so it is not wrung");
     let hem = body(&simulation, "bar").pose.transform_point(Vec3::new(0.25, 0.02, 0.0));
     assert!(frame.cloths[0].positions[41 * 21 - 1].distance(hem) < 0.01);
@@ -69,10 +79,16 @@ fn thrown_at_a_spike_and_at_another_cloth() {
 #[test]
 fn crushed_under_a_falling_block() {
     let block = "[[body]]\nname = 'block'\nshape.box.size = [0.3, 0.2, 0.3]\nposition = [0.05, 2.5, 0.1]\nrotation_deg = [10, 20, 5]\n";
-    let mut simulation = start(&format!("{FLOOR}{block}{}", sheet(24, "position = [0, 0.65, 0]\nrotation_deg = [87, 0, 10]")));
+    let mut simulation =
+        start(&format!("{FLOOR}{block}{}", sheet(24, "position = [0, 0.65, 0]\nrotation_deg = [87, 0, 10]")));
     advance_cleanly(&mut simulation, 150);
     let block = body(&simulation, "block");
-    assert!(block.pose.position.y < 0.2 && block.velocity.length() < 0.2, "{} at {}", block.velocity, block.pose.position);
+    assert!(
+        block.pose.position.y < 0.2 && block.velocity.length() < 0.2,
+        "{} at {}",
+        block.velocity,
+        block.pose.position
+    );
 }
 
 #[test]
