@@ -154,7 +154,8 @@ impl Contacts {
         let limit = Limit::new(round.motion, (&vertices[..count], &weights), approach.normal * sign, gap, frictions);
         if limit.inverse_mass > 0.0 || body.is_movable() {
             let arm = if body.is_fixed() { Vec3A::ZERO } else { Vec3A::from_vec4(place) - body.center() };
-            let mut touch = Touch { vertices, weights, count: count as u32, body: index as u32, arm, origin: arm, limit };
+            let mut touch =
+                Touch { vertices, weights, count: count as u32, body: index as u32, arm, origin: arm, limit };
             touch.origin = touch.sum(&round.motion.shifts);
             self.touches[usize::from(body.is_movable())].push(touch);
         }
@@ -163,14 +164,23 @@ impl Contacts {
     /// One sub-step. Bodies come last, so that nothing pushes cloth back into them.
     pub fn solve(&mut self, motion: &mut Motion, bodies: &mut [Body]) {
         self.folds.iter_mut().for_each(|fold| fold.solve(motion, &mut self.backings));
-        self.touches.iter_mut().flatten().for_each(|touch| touch.solve(motion, bodies, &mut self.backings, &mut self.squeezes));
+        self.touches
+            .iter_mut()
+            .flatten()
+            .for_each(|touch| touch.solve(motion, bodies, &mut self.backings, &mut self.squeezes));
         squeeze::solve(&mut self.squeezes, bodies);
     }
 }
 
 impl Limit {
     #[inline]
-    fn new(motion: &Motion, (vertices, weights): (&[u32], &[f32]), normal: Vec3A, gap: f32, frictions: [f32; 2]) -> Self {
+    fn new(
+        motion: &Motion,
+        (vertices, weights): (&[u32], &[f32]),
+        normal: Vec3A,
+        gap: f32,
+        frictions: [f32; 2],
+    ) -> Self {
         let corners = vertices.iter().zip(weights).map(|(&vertex, &weight)| (motion.shifts[vertex as usize], weight));
         let (normal, shift) = (normal.extend(0.0), corners.clone().map(|(shift, weight)| shift * weight).sum());
         let inverse_mass = inverse_mass_of(corners.map(|(shift, weight)| (shift.w, weight)));
@@ -229,7 +239,11 @@ impl Fold {
 impl Touch {
     #[inline]
     fn corners(&self) -> impl Iterator<Item = (usize, f32)> {
-        self.vertices.iter().zip(self.weights).take(self.count as usize).map(|(&vertex, weight)| (vertex as usize, weight))
+        self.vertices
+            .iter()
+            .zip(self.weights)
+            .take(self.count as usize)
+            .map(|(&vertex, weight)| (vertex as usize, weight))
     }
 
     #[inline]
@@ -238,7 +252,13 @@ impl Touch {
     }
 
     #[inline]
-    fn solve(&mut self, motion: &mut Motion, bodies: &mut [Body], backings: &mut [Backing], squeezes: &mut Vec<Squeeze>) {
+    fn solve(
+        &mut self,
+        motion: &mut Motion,
+        bodies: &mut [Body],
+        backings: &mut [Backing],
+        squeezes: &mut Vec<Squeeze>,
+    ) {
         self.limit.floor += self.limit.rise;
         let (Limit { normal, floor, inverse_mass, friction, .. }, arm) = (self.limit, self.arm);
         let (normal, body) = (Vec3A::from_vec4(normal), &mut bodies[self.body as usize]);

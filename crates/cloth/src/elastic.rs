@@ -54,7 +54,12 @@ impl<'a> Elastic<'a> {
         let positions: Vec<Vec4> = mesh.positions.iter().map(|position| position.extend(0.0)).collect();
         let (panels, hinges) = (&layout.panels.0, &layout.hinges.groups);
         let begin = |index: usize| {
-            simd.run(Begin(&panels[index], &hinges[index], &positions[first_vertex(index, panels.len())..], &mesh.creeps))
+            simd.run(Begin(
+                &panels[index],
+                &hinges[index],
+                &positions[first_vertex(index, panels.len())..],
+                &mesh.creeps,
+            ))
         };
         Self { groups: (0..panels.len()).into_par_iter().with_min_len(2).map(begin).collect(), simd }
     }

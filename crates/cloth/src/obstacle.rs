@@ -98,9 +98,11 @@ impl<'a> Body<'a> {
     pub fn new(obstacle: &'a Obstacle, bounds: &Aabb, gravity: Vec3, dt: f32) -> Self {
         let [start, end] = obstacle.poses;
         let linear = (end.transform_point(obstacle.center) - start.transform_point(obstacle.center)) / dt;
-        let turn = if start.rotation == end.rotation { Quat::IDENTITY } else { end.rotation * start.rotation.conjugate() };
+        let turn =
+            if start.rotation == end.rotation { Quat::IDENTITY } else { end.rotation * start.rotation.conjugate() };
         // A body that fell freely ends faster than its mean by a quarter to a half of what gravity added.
-        let (gain, fall) = (obstacle.velocity - linear, if obstacle.inverse_mass > 0.0 { gravity * dt } else { Vec3::ZERO });
+        let (gain, fall) =
+            (obstacle.velocity - linear, if obstacle.inverse_mass > 0.0 { gravity * dt } else { Vec3::ZERO });
         let falling = (4.0 * gain.dot(fall) / fall.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
         let none = Twist::default();
         Self {
@@ -201,7 +203,10 @@ impl<'a> Body<'a> {
     /// The change of velocity that an impulse at `arm` makes.
     #[inline]
     pub fn response(&self, impulse: Vec3A, arm: Vec3A) -> Twist {
-        Twist { linear: impulse * self.obstacle.inverse_mass, angular: self.obstacle.inverse_inertia * arm.cross(impulse) }
+        Twist {
+            linear: impulse * self.obstacle.inverse_mass,
+            angular: self.obstacle.inverse_inertia * arm.cross(impulse),
+        }
     }
 
     /// Takes an impulse times the sub-step. Kicks are summed apart, since a heavy body's would be lost in its move.
@@ -259,7 +264,10 @@ impl<'a> Body<'a> {
         (self.is_movable() && is_sound && (has_moved || self.gained != Twist::default())).then(|| Push {
             pose: self.poses[1],
             velocity: once(self.gained.linear, self.jolt),
-            angular_velocity: once(self.gained.angular, Vec3A::from(self.obstacle.angular_velocity) - self.mean.angular),
+            angular_velocity: once(
+                self.gained.angular,
+                Vec3A::from(self.obstacle.angular_velocity) - self.mean.angular,
+            ),
             is_gentle: self.reach(self.gained) < GENTLE_PUSH && !(self.obstacle.is_asleep && has_moved),
         })
     }

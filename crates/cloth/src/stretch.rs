@@ -78,7 +78,8 @@ impl Panels {
             let [u1, u2, v1, v2] = [second.y, -first.y, -second.x, first.x].map(|weight| weight / twice_area);
             let compliance = |stiffness: f32| 2.0 / (stiffness * twice_area.abs());
             let [stretch, shear] = [(1.0 + CREEP) * fabric.stretch_stiffness, fabric.shear_stiffness].map(compliance);
-            let numbers = [u1, u2, v1, v2, stretch, shear, fabric.tear_strain.map_or(f32::MAX, |strain| YIELD * strain)];
+            let numbers =
+                [u1, u2, v1, v2, stretch, shear, fabric.tear_strain.map_or(f32::MAX, |strain| YIELD * strain)];
             (triangle, if numbers.iter().all(|number| number.is_finite()) { numbers } else { [0.0; 7] })
         };
         Self(sort(inverse_masses.len(), mesh.triangles.iter().map(panel)))
@@ -151,7 +152,7 @@ fn pull<L: Lanes>(thread: Vectors<L>, rest: L, inverse_mass: L, compliance: L, l
 
 /// One sub-step. `shifts` holds each vertex's displacement and inverse mass, and `rate` is sub-steps in a second.
 #[inline(always)]
-pub fn solve<L: Lanes>(batches: &[PanelBatch], states: &mut [PanelState], shifts: &mut [Vec4], rate: f32){
+pub fn solve<L: Lanes>(batches: &[PanelBatch], states: &mut [PanelState], shifts: &mut [Vec4], rate: f32) {
     let (scale, two) = (L::splat(rate * rate), L::splat(2.0));
     for (batch, state) in batches.iter().zip(states) {
         for first in (0..batch.count).step_by(L::WIDTH) {
@@ -167,9 +168,11 @@ pub fn solve<L: Lanes>(batches: &[PanelBatch], states: &mut [PanelState], shifts
             let coupling = dot(warp.moves, weft_weights);
             let (stretch, limit) = (batch.column::<L>(STRETCH, first) * scale, batch.column(LIMIT, first));
 
-            let (along_warp, warp_strain) = pull(u, L::load(&state.lengths[0][first..]), warp.inverse_mass, stretch, limit);
+            let (along_warp, warp_strain) =
+                pull(u, L::load(&state.lengths[0][first..]), warp.inverse_mass, stretch, limit);
             let (u, v) = (u + along_warp * warp.inverse_mass, v + along_warp * coupling);
-            let (along_weft, weft_strain) = pull(v, L::load(&state.lengths[1][first..]), weft.inverse_mass, stretch, limit);
+            let (along_weft, weft_strain) =
+                pull(v, L::load(&state.lengths[1][first..]), weft.inverse_mass, stretch, limit);
             let (u, v) = (u + along_weft * coupling, v + along_weft * weft.inverse_mass);
             warp_strain.store(&mut state.strains[0][first..]);
             weft_strain.store(&mut state.strains[1][first..]);
