@@ -23,6 +23,8 @@ pub struct Chunk {
     pub volume: f64,
     pub girth: f64,
     pub bounds: Aabb,
+    /// Further planes that it is known to be behind.
+    pub walls: Vec<HalfSpace>,
     /// Where its own origin is in the stock's frame: at first, the middle of its box.
     pub origin: Vec3,
     /// What it collides as, about that origin.
@@ -48,16 +50,31 @@ impl Chunk {
         Self { origins, ..Self::bare(positions, triangles, lump.volume, bounds) }
     }
 
-    /// A closed mesh that is known to be one piece of this volume.
-    pub fn of_mesh(mesh: TriangleMesh, volume: f64) -> Self {
-        let (positions, bounds) = (mesh.positions.iter().map(|position| position.as_dvec3()).collect(), mesh.bounds());
-        Self::bare(positions, mesh.triangles, volume, bounds)
+    /// A closed mesh that is known to be one piece of this volume. It gets a wall at each end of `axis`.
+    pub fn of_mesh(mesh: TriangleMesh, volume: f64, axis: DVec3) -> Self {
+        let positions: Vec<DVec3> = mesh.positions.iter().map(|position| position.as_dvec3()).collect();
+        let wall = |normal: DVec3| HalfSpace {
+            normal,
+            offset: positions.iter().map(|&at| normal.dot(at)).fold(f64::MIN, f64::max),
+        };
+        let (walls, bounds) = (vec![wall(axis), wall(-axis)], mesh.bounds());
+        Self { walls, ..Self::bare(positions, mesh.triangles, volume, bounds) }
     }
 
     fn bare(positions: Vec<DVec3>, triangles: Vec<[u32; 3]>, volume: f64, bounds: Aabb) -> Self {
         let surface = triangles.iter().map(|&corners| each_corner(corners, |vertex| positions[vertex as usize]));
         let (girth, origin) = (girth(volume, surface), bounds.center());
-        Self { positions, triangles, origins: Vec::new(), volume, girth, bounds, origin, parts: Vec::new() }
+        Self {
+            positions,
+            triangles,
+            origins: Vec::new(),
+            volume,
+            girth,
+            bounds,
+            walls: Vec::new(),
+            origin,
+            parts: Vec::new(),
+        }
     }
 
     pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
@@ -101,6 +118,7 @@ impl Chunk {
         self.bounds = self.bounds.union(&other.bounds);
         self.move_origin(self.bounds.center());
         other.move_origin(self.origin);
+        self.walls.clear();
         self.parts.extend(other.parts);
         self.positions.extend(other.positions);
         self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|vertex| first + vertex)));

@@ -1,7 +1,6 @@
 //! A cut mesh, as both cutters leave it, and the steps that they share in closing it.
 
 use glam::{DVec2, DVec3};
-use kerf_geometry::triangle::each_corner;
 use kerf_geometry::{Appearance, Source, triangulate};
 
 /// A triangle of the cut mesh.
@@ -82,7 +81,11 @@ impl Sorted {
         };
         let mut triangles = Vec::with_capacity(lists().map(|(list, _)| list.len()).sum());
         for (list, first) in lists() {
-            triangles.extend(list.iter().map(|&corners| each_corner(corners, |vertex| first + vertex)));
+            let start = triangles.len();
+            triangles.extend_from_slice(list);
+            if first > 0 {
+                triangles[start..].as_flattened_mut().iter_mut().for_each(|vertex| *vertex += first);
+            }
         }
         let looks = || all.iter().map(|(own, _)| &own.looks);
         let appearance = Appearance {

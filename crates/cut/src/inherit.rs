@@ -32,7 +32,7 @@ pub fn deal_out(shares: &[Share], chunks: &mut [Chunk]) {
 
 /// Each chunk that has material in a share, with what it gets of it.
 fn parts_of(Share { region, part }: &Share, chunks: &[Chunk]) -> Vec<(usize, Part)> {
-    let mut owners: Vec<usize> = (0..chunks.len()).filter(|&at| chunks[at].bounds.overlaps(&region.bounds)).collect();
+    let mut owners: Vec<usize> = (0..chunks.len()).filter(|&at| may_meet(region, &chunks[at])).collect();
     if chunks.len() > 1 {
         let sides = region.shape.sides();
         let is_plainly_in = |&at: &usize| pokes_into(&chunks[at], SPOT_CHECKS, region, &sides);
@@ -44,11 +44,23 @@ fn parts_of(Share { region, part }: &Share, chunks: &[Chunk]) -> Vec<(usize, Par
     let own = |chunk: &Chunk| match part {
         Some(part) if owners.len() == 1 => Some(shifted(part, -chunk.origin)),
         _ => {
-            let own = region.shape.within(&sides_of_box(&chunk.bounds)).filter(|own| is_stout(own, chunk));
+            let sides = [sides_of_box(&chunk.bounds), chunk.walls.clone()].concat();
+            let own = region.shape.within(&sides).filter(|own| is_stout(own, chunk));
             own.and_then(|own| chunk.hull_of(&own.corners)).map(Part::from)
         }
     };
     owners.iter().filter_map(|&owner| Some((owner, own(&chunks[owner])?))).collect()
+}
+
+fn may_meet(region: &Region, chunk: &Chunk) -> bool {
+    let is_behind =
+        |wall: &HalfSpace| region.shape.corners.iter().any(|&corner| wall.height(corner) < -margin_of(region));
+    chunk.bounds.overlaps(&region.bounds) && chunk.walls.iter().all(is_behind)
+}
+
+/// How deep something must be in a region to count.
+fn margin_of(region: &Region) -> f64 {
+    TOUCHING * f64::from(region.bounds.size().length())
 }
 
 pub fn sides_of_box(bounds: &Aabb) -> Vec<HalfSpace> {
@@ -62,15 +74,15 @@ pub fn is_stout(share: &Polyhedron, chunk: &Chunk) -> bool {
 
 /// Whether the chunk holds the middle of `region`, or has a triangle in it.
 pub fn has_material(region: &Region, chunk: &Chunk) -> bool {
-    chunk.holds(region.shape.middle()) || pokes_into(chunk, usize::MAX, region, &region.shape.sides())
+    pokes_into(chunk, usize::MAX, region, &region.shape.sides()) || chunk.holds(region.shape.middle())
 }
 
 /// Whether any of about `count` of its triangles has its middle well inside.
 fn pokes_into(chunk: &Chunk, count: usize, region: &Region, sides: &[HalfSpace]) -> bool {
-    let margin = TOUCHING * f64::from(region.bounds.size().length());
-    chunk.spread_triangles(count).map(|[a, b, c]| (a + b + c) / 3.0).any(|point| {
-        region.bounds.contains(&Aabb::from_points([point.as_vec3()]))
-            && sides.iter().all(|side| side.height(point) < -margin)
+    let margin = margin_of(region);
+    let (min, max) = (region.bounds.min.as_dvec3(), region.bounds.max.as_dvec3());
+    chunk.spread_triangles(count).map(|[a, b, c]| (a + b + c) * (1.0 / 3.0)).any(|point| {
+        (point.cmpge(min) & point.cmple(max)).all() && sides.iter().all(|side| side.height(point) < -margin)
     })
 }
 

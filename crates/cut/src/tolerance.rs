@@ -76,6 +76,16 @@ pub const PLANE_PER_KERF: f64 = 0.02;
 /// Of a solid's diagonal: how far round its section the area that a blade has swept is kept.
 pub const SWEPT_BORDER: f64 = 0.01;
 
+/// In hairs: how far the roundings of many cuts can put a vertex from a straight crease or a flat face.
+pub const RIM_SLACK: f64 = 2.0;
+
+/// Two cut faces meet at a crease if the cosine between them is less than this.
+pub const CREASE_COSINE: f64 = 0.99;
+
+/// The differences in a UV or a colour, and in a normal, that cannot be seen.
+pub const SAME_SHADE: f32 = 1e-4;
+pub const SAME_NORMAL: f32 = 0.01;
+
 /// Blades whose cuts in one solid can go on side by side.
 pub const REMEMBERED_EDGES: usize = 8;
 
@@ -97,6 +107,9 @@ pub const SAWN_HULL_VERTICES: usize = 96;
 /// Of the girth of the hull that is cut: bumps lower than this are left out, and so is what has less girth than this.
 pub const SAWN_HULL_SLACK: f64 = 5e-4;
 pub const LEAST_SAWN_GIRTH: f64 = 2e-3;
+
+/// Round a bend, those two are of this many times the girth of the solid's stoutest hull.
+pub const BEND_COARSENESS: f64 = 3.0;
 
 /// In metres: the grid that a section is kept on. Its 62 bits reach far beyond any scene.
 pub const SECTION_GRID: f64 = 1e-9;

@@ -49,7 +49,7 @@ pub(crate) fn distance_squared(point: DVec3, corners: [DVec3; 3]) -> f64 {
 /// add up to how often the surface winds round the point.
 #[inline]
 pub fn exit_count(point: DVec3, corners: [DVec3; 3]) -> i32 {
-    let [a, b, c] = corners.map(|corner| corner - point);
+    let [a, b, c] = each_corner(corners, |corner| corner - point);
     let sides =
         DVec4::new(a.cross(b).dot(ODD_RAY), b.cross(c).dot(ODD_RAY), c.cross(a).dot(ODD_RAY), a.cross(b).dot(c));
     i32::from(sides.min_element() > 0.0) - i32::from(sides.max_element() < 0.0)

@@ -10,6 +10,9 @@ use super::bite::Frame;
 /// A triangle of the solid, and its corners among the band's vertices.
 pub type Member = (u32, [u32; 3]);
 
+/// Above the band and below it, as bits.
+pub const SIDES: [u8; 2] = [1, 2];
+
 pub struct Band {
     /// In the solid's order.
     pub triangles: Vec<Member>,
@@ -17,17 +20,18 @@ pub struct Band {
     pub vertices: Vec<u32>,
     /// Where they are in the frame.
     pub points: Vec<DVec3>,
+    /// Of each of the solid's vertices.
+    sides: Vec<u8>,
 }
 
 impl Band {
     /// Every triangle that comes within `reach` of the frame's plane.
     pub fn new(mesh: &TriangleMesh, frame: &Frame, reach: f64) -> Self {
-        let side = |height: f64| u8::from(height > reach) | u8::from(height < -reach) << 1;
+        let side = |height: f64| SIDES[0] * u8::from(height > reach) + SIDES[1] * u8::from(height < -reach);
         let sides: Vec<u8> = mesh.positions.iter().map(|&position| side(frame.height(position))).collect();
         let (mut triangles, mut vertices, mut numbers) = (Vec::new(), Vec::new(), FxHashMap::default());
         for (triangle, &corners) in (0..).zip(&mesh.triangles) {
-            let [a, b, c] = each_corner(corners, |vertex| sides[vertex as usize]);
-            if a & b & c == 0 {
+            if side_of(corners, &sides) == 0 {
                 let number = |vertex: u32| {
                     *numbers.entry(vertex).or_insert_with(|| {
                         vertices.push(vertex);
@@ -38,13 +42,24 @@ impl Band {
             }
         }
         let points = vertices.iter().map(|&vertex| frame.flatten(mesh.positions[vertex as usize].as_dvec3())).collect();
-        Self { triangles, vertices, points }
+        Self { triangles, vertices, points, sides }
     }
 
-    /// The triangles of a mesh of `count` that are not in it.
-    pub fn others(&self, count: usize) -> impl Iterator<Item = u32> {
-        let own = || self.triangles.iter().map(|&(triangle, _)| triangle);
-        let starts = std::iter::once(0).chain(own().map(|triangle| triangle + 1));
-        starts.zip(own().chain([count as u32])).flat_map(|(start, end)| start..end)
+    /// The triangles of the mesh that are all on one of [`SIDES`] of it.
+    pub fn beside(&self, mesh: &TriangleMesh, side: u8) -> Vec<u32> {
+        // Without a branch, which could not be predicted.
+        let (mut found, mut count) = (vec![0; mesh.triangles.len()], 0);
+        for (triangle, &corners) in (0..).zip(&mesh.triangles) {
+            found[count] = triangle;
+            count += usize::from(side_of(corners, &self.sides) == side);
+        }
+        found.truncate(count);
+        found
     }
+}
+
+/// Zero for a triangle of the band.
+#[inline]
+fn side_of([a, b, c]: [u32; 3], sides: &[u8]) -> u8 {
+    sides[a as usize] & sides[b as usize] & sides[c as usize]
 }

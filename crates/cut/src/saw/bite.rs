@@ -61,15 +61,15 @@ pub struct Interior {
 }
 
 impl Bite {
-    /// `bounds` holds the solid.
-    pub fn new(solid: &Arc<Solid>, bounds: &Aabb, frame: Frame, kerf: f32, random: &mut Random) -> Self {
+    /// `bounds` holds the solid, and `is_bend` is whether the slot goes on from another.
+    pub fn new(solid: &Arc<Solid>, bounds: &Aabb, frame: Frame, kerf: f32, is_bend: bool, random: &mut Random) -> Self {
         let solid = swollen(solid);
         let hair = hair_of(bounds) * (1.0 + 0.2 * random.fraction());
         let heights = solid.surface.positions.iter().map(|&position| frame.height(position));
         let half_width = clear_width(heights, 0.5 * f64::from(kerf), hair);
         // With room for a retry to move the prism.
         let band = Band::new(&solid.surface, &frame, half_width + hair);
-        let hulls = SlotHulls::new(&solid.parts, frame, half_width);
+        let hulls = SlotHulls::new(&solid.parts, frame, half_width, is_bend);
         let split = Arc::new(Split { solid, band: band.triangles.iter().map(|&(triangle, _)| triangle).collect() });
         Self { split, frame, kerf, hair, half_width, hulls, band, interior: OnceLock::new(), stock: OnceLock::new() }
     }
@@ -154,7 +154,7 @@ fn made_once<T>(place: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
 }
 
 /// A few roundings of a solid's coordinates.
-fn hair_of(bounds: &Aabb) -> f64 {
+pub fn hair_of(bounds: &Aabb) -> f64 {
     CLEARANCE * f64::from(bounds.min.abs().max(bounds.max.abs()).max_element())
 }
 

@@ -6,7 +6,7 @@ use kerf_geometry::triangle::each_corner;
 use kerf_geometry::{Appearance, DisjointSets, Moments, Solid, Source, TriangleMesh};
 use rayon::prelude::*;
 
-use super::band::Band;
+use super::band::{Band, SIDES};
 use crate::facets::{Facet, Origin, Sorted};
 
 pub struct Fixed {
@@ -23,7 +23,7 @@ struct Sheet {
 }
 
 /// Where a vertex is among the sheets.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Place {
     sheet: u32,
     number: u32,
@@ -51,50 +51,15 @@ impl Closure {
 impl Fixed {
     /// `apex` is any point near the solid.
     pub fn new(solid: &Solid, band: &Band, apex: DVec3) -> Self {
-        let TriangleMesh { positions, triangles } = &solid.surface;
-        let (mut sets, mut is_used) = (DisjointSets::new(positions.len()), vec![false; positions.len()]);
-        band.others(triangles.len()).for_each(|triangle| {
-            let corners = triangles[triangle as usize];
-            each_corner(corners, |vertex| is_used[vertex as usize] = true);
-            sets.join_corners(corners);
-        });
-
-        // A set goes by its lowest member, which is therefore placed first.
-        let (mut places, mut sizes) = (vec![NOWHERE; positions.len()], Vec::<u32>::new());
-        for vertex in (0..positions.len()).filter(|&vertex| is_used[vertex]) {
-            let root = sets.find(vertex);
-            let sheet = if root == vertex { sizes.len() as u32 } else { places[root].sheet };
-            sizes.extend((root == vertex).then_some(0));
-            places[vertex] = Place { sheet, number: sizes[sheet as usize] };
-            sizes[sheet as usize] += 1;
-        }
-        let room = |&size: &u32| (Vec::with_capacity(size as usize), Vec::with_capacity(2 * size as usize));
-        let mut members: Vec<(Vec<Vec3>, Vec<u32>)> = sizes.iter().map(room).collect();
-        for (place, &position) in places.iter().zip(positions).filter(|(place, _)| **place != NOWHERE) {
-            members[place.sheet as usize].0.push(position);
-        }
-        band.others(triangles.len()).for_each(|triangle| {
-            members[places[triangles[triangle as usize][0] as usize].sheet as usize].1.push(triangle);
-        });
-
-        let sheet = |(own_positions, own): (Vec<Vec3>, Vec<u32>)| {
-            let facet = |&at: &u32| Facet {
-                vertices: each_corner(triangles[at as usize], |vertex| places[vertex as usize].number),
-                origin: Origin::Whole(at),
-            };
-            let sort = || Sorted::new(own.iter().map(facet), &[], &solid.appearance, triangles.len());
-            let weigh = || {
-                let mut moments = Moments::about(apex);
-                for &at in &own {
-                    moments.add(each_corner(triangles[at as usize], |vertex| positions[vertex as usize].as_dvec3()));
-                }
-                moments
-            };
-            let (triangles, moments) = rayon::join(sort, weigh);
-            Sheet { positions: own_positions, triangles, moments }
+        let beside = |side: u8| sheets_of(solid, band.beside(&solid.surface, side), apex);
+        let ((mut sheets, above), (others, below)) = rayon::join(|| beside(SIDES[0]), || beside(SIDES[1]));
+        let place = |&vertex: &u32| match below[vertex as usize] {
+            NOWHERE => above[vertex as usize],
+            place => Place { sheet: sheets.len() as u32 + place.sheet, ..place },
         };
-        let sheets = members.into_par_iter().map(sheet).collect();
-        Self { sheets, places: band.vertices.iter().map(|&vertex| places[vertex as usize]).collect(), apex }
+        let places = band.vertices.iter().map(place).collect();
+        sheets.extend(others);
+        Self { sheets, places, apex }
     }
 
     fn place(&self, vertex: u32) -> Option<Place> {
@@ -158,4 +123,47 @@ impl Fixed {
         let (triangles, appearance) = Sorted::joined(&sheets.chain([(&patch, 0)]).collect::<Vec<_>>());
         (TriangleMesh { positions: own, triangles }, appearance)
     }
+}
+
+/// The connected sheets of some of a solid's triangles, and the place of each of its vertices.
+fn sheets_of(solid: &Solid, chosen: Vec<u32>, apex: DVec3) -> (Vec<Sheet>, Vec<Place>) {
+    let TriangleMesh { positions, triangles } = &solid.surface;
+    let (mut sets, mut is_used) = (DisjointSets::new(positions.len()), vec![false; positions.len()]);
+    for corners in chosen.iter().map(|&triangle| triangles[triangle as usize]) {
+        each_corner(corners, |vertex| is_used[vertex as usize] = true);
+        sets.join_corners(corners);
+    }
+
+    // A set goes by its lowest member, which is therefore placed first.
+    let (mut places, mut own_positions) = (vec![NOWHERE; positions.len()], Vec::<Vec<Vec3>>::new());
+    for vertex in (0..positions.len()).filter(|&vertex| is_used[vertex]) {
+        let root = sets.find(vertex);
+        let sheet = if root == vertex { own_positions.len() as u32 } else { places[root].sheet };
+        own_positions.extend((root == vertex).then(Vec::new));
+        places[vertex] = Place { sheet, number: own_positions[sheet as usize].len() as u32 };
+        own_positions[sheet as usize].push(positions[vertex]);
+    }
+    let mut own_triangles = vec![Vec::new(); own_positions.len()];
+    match &mut own_triangles[..] {
+        [only] => *only = chosen,
+        all => chosen.iter().for_each(|&at| all[places[triangles[at as usize][0] as usize].sheet as usize].push(at)),
+    }
+
+    let sheet = |(own_positions, own): (Vec<Vec3>, Vec<u32>)| {
+        let facet = |&at: &u32| Facet {
+            vertices: each_corner(triangles[at as usize], |vertex| places[vertex as usize].number),
+            origin: Origin::Whole(at),
+        };
+        let sort = || Sorted::new(own.iter().map(facet), &[], &solid.appearance, triangles.len());
+        let weigh = || {
+            let mut moments = Moments::about(apex);
+            for &at in &own {
+                moments.add(each_corner(triangles[at as usize], |vertex| positions[vertex as usize].as_dvec3()));
+            }
+            moments
+        };
+        let (triangles, moments) = rayon::join(sort, weigh);
+        Sheet { positions: own_positions, triangles, moments }
+    };
+    (own_positions.into_par_iter().zip(own_triangles).map(sheet).collect(), places)
 }

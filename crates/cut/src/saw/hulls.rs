@@ -14,7 +14,7 @@ use super::open_cut::HullRole;
 use super::prism::Prism;
 use crate::inherit::Share;
 use crate::stock::{Region, polyhedron_of};
-use crate::tolerance::{LEAST_SAWN_GIRTH, SAWN_HULL_SLACK, SAWN_HULL_VERTICES};
+use crate::tolerance::{BEND_COARSENESS, LEAST_SAWN_GIRTH, SAWN_HULL_SLACK, SAWN_HULL_VERTICES};
 
 pub struct SlotHulls {
     /// One for each of the solid's parts.
@@ -30,6 +30,7 @@ struct Crossed {
     index: usize,
     /// Its part that is between the slot's sides.
     slice: Polyhedron,
+    /// What its tolerances are shares of.
     girth: f64,
     halves: OnceLock<Vec<Sawn>>,
 }
@@ -56,14 +57,24 @@ impl Crossed {
 }
 
 impl SlotHulls {
-    pub fn new(parts: &[Part], frame: Frame, half_width: f64) -> Self {
+    /// `is_bend` is whether the slot goes on from another. A curve has one for each step, which cuts the slivers that
+    /// the last left into more slivers. So all are then held to the girth of the stoutest hull, and more loosely.
+    pub fn new(parts: &[Part], frame: Frame, half_width: f64, is_bend: bool) -> Self {
         let beyond =
             [1.0, -1.0].map(|way| HalfSpace::through(frame.origin, frame.axes.z_axis * way).shrunk(half_width));
         let between = beyond.map(HalfSpace::opposite);
         let regions: Vec<Region> = parts.iter().map(|part| polyhedron_of(part).into()).collect();
+        let girth_of = |shape: &Polyhedron| girth(shape.volume(), shape.triangles());
+        let stoutest = || regions.iter().map(|region| girth_of(&region.shape)).fold(0.0, f64::max);
+        let bend_girth = is_bend.then(|| BEND_COARSENESS * stoutest());
         let crossed = regions.par_iter().enumerate().filter_map(|(index, Region { shape, .. })| {
             let slice = shape.within(&between)?;
-            Some(Crossed { index, slice, girth: girth(shape.volume(), shape.triangles()), halves: OnceLock::new() })
+            Some(Crossed {
+                index,
+                slice,
+                girth: bend_girth.unwrap_or_else(|| girth_of(shape)),
+                halves: OnceLock::new(),
+            })
         });
         Self { crossed: crossed.collect(), regions, frame, beyond }
     }

@@ -12,16 +12,20 @@ mod open_cut;
 mod pieces;
 mod prism;
 mod region;
+mod rim;
 mod subtract;
 
 use std::sync::Arc;
 
 use glam::{DMat3, DVec2, DVec3, Vec3};
 use kerf_geometry::{Aabb, Random, Solid};
+use rayon::prelude::*;
 
 use crate::fracture::Piece;
-use crate::tolerance::{ATTEMPTS, LEAST_CHANGE, PLANE_PER_KERF, PLANE_PER_SIZE, REMEMBERED_EDGES, SWEPT_BORDER};
-use bite::{Bite, Frame};
+use crate::tolerance::{
+    ATTEMPTS, LEAST_CHANGE, PLANE_PER_KERF, PLANE_PER_SIZE, REMEMBERED_EDGES, RIM_SLACK, SWEPT_BORDER,
+};
+use bite::{Bite, Frame, hair_of};
 pub use open_cut::{HullRole, OpenCut, PatchTriangle, PatchedSurface, Split};
 use pieces::Remains;
 use prism::Prism;
@@ -152,7 +156,7 @@ impl Workpiece {
         let mut slot = match self.slot.clone().filter(fits) {
             Some(slot) => slot,
             None => match plane_of(from, near[1]).filter(|&(_, advance)| advance > 2.0 * flatness) {
-                Some((normal, _)) => self.open_slot(from, normal, sweep.kerf),
+                Some((normal, _)) => self.open_slot(&mark, normal, sweep.kerf),
                 // Too short a move to tell its plane by. It counts towards the next.
                 None => return self.leave_mark(Mark { given: sweep.to, ..mark }),
             },
@@ -213,13 +217,20 @@ impl Workpiece {
         Outcome::Whole
     }
 
-    fn open_slot(&mut self, [heel, tip]: Edge, normal: DVec3, kerf: f32) -> Slot {
+    fn open_slot(&mut self, from: &Mark, normal: DVec3, kerf: f32) -> Slot {
+        let ([heel, tip], is_bend) = (from.reached, from.normal.is_some());
         let (center, along) = (self.bounds.center().as_dvec3(), (tip - heel).normalize());
         let origin = center - normal * normal.dot(center - heel);
         let frame = Frame { origin, axes: DMat3::from_cols(along, normal.cross(along), normal) };
-        let bite = Arc::new(Bite::new(&self.solid, &self.bounds, frame, kerf, &mut self.random));
+        let follows_another = self.slot.is_some() && !is_bend;
+        let stock = if follows_another { self.trimmed(&self.solid) } else { self.solid.clone() };
+        let bite = Arc::new(Bite::new(&stock, &self.bounds, frame, kerf, is_bend, &mut self.random));
         let border = SWEPT_BORDER * f64::from(self.bounds.size().length());
         Slot { swept: Swept::new(bite.footprint(), border, bite.hair), bite }
+    }
+
+    fn trimmed(&self, solid: &Arc<Solid>) -> Arc<Solid> {
+        rim::trimmed(solid, RIM_SLACK * hair_of(&self.bounds)).map_or_else(|| solid.clone(), Arc::new)
     }
 
     /// `edges` are where the latest sweep starts and ends in the slot's plane.
@@ -249,7 +260,7 @@ impl Workpiece {
             (self.solid, self.amount, self.open_cut) = (pieces.remove(0).solid, amount, open_cut.map(Arc::new));
             return Outcome::Whole;
         }
-        let mut parted: Vec<_> = pieces.into_iter().map(|piece| self.carried_to(piece)).collect();
+        let mut parted: Vec<_> = pieces.into_par_iter().map(|piece| self.carried_to(piece)).collect();
         if let Some((piece, heir)) = parted.first_mut() {
             heir.front = self.front.iter().map(|ends| ends.map(|end| end - piece.origin)).collect();
         }
@@ -257,6 +268,7 @@ impl Workpiece {
     }
 
     fn carried_to(&self, piece: Piece) -> (Piece, Self) {
+        let piece = Piece { solid: self.trimmed(&piece.solid), ..piece };
         let shift = |edge: Edge| edge.map(|point| point - piece.origin.as_dvec3());
         let marks =
             self.marks.iter().map(|&mark| Mark { given: shift(mark.given), reached: shift(mark.reached), ..mark });

@@ -47,7 +47,7 @@ impl Remains {
             match meshes {
                 Some(mut meshes) => {
                     let facets = meshes.solids.first_mut().map(|own| std::mem::take(&mut own.facets));
-                    (of_meshes(meshes, shares, bite.interior().volume), facets.unwrap_or_default(), hulls)
+                    (of_meshes(meshes, shares, bite), facets.unwrap_or_default(), hulls)
                 }
                 None => {
                     let cut = bite.whole_cut(patch);
@@ -97,13 +97,14 @@ fn meshes_of_lump(bite: &Bite, patch: &Patch, positions: &[DVec3]) -> Option<Mes
     Some(Meshes { is_whole: outer == 1 && closures.len() == 1, solids: closures.into_par_iter().map(bare).collect() })
 }
 
-/// Gives them their hulls. `whole` is the volume that they came from.
-fn of_meshes(Meshes { mut solids, is_whole }: Meshes, shares: Vec<Share>, whole: f64) -> (Vec<Piece>, f64) {
+/// Gives them their hulls.
+fn of_meshes(Meshes { mut solids, is_whole }: Meshes, shares: Vec<Share>, bite: &Bite) -> (Vec<Piece>, f64) {
     if let Some(Bare { solid, volume, .. }) = solids.pop_if(|_| is_whole && !shares.is_empty()) {
         let solid = Solid { parts: shares.into_iter().filter_map(|share| share.part).collect(), ..solid };
         return (vec![Piece { solid: Arc::new(solid), origin: Vec3::ZERO, is_shard: false }], volume);
     }
-    let chunk = |own: &mut Bare| Chunk::of_mesh(std::mem::take(&mut own.solid.surface), own.volume);
+    let chunk =
+        |own: &mut Bare| Chunk::of_mesh(std::mem::take(&mut own.solid.surface), own.volume, bite.frame.axes.z_axis);
     let mut chunks: Vec<Chunk> = solids.par_iter_mut().map(chunk).collect();
     deal_out(&shares, &mut chunks);
     let mut kept: Vec<(Chunk, Bare)> = chunks.into_iter().zip(solids).filter(|own| !own.0.parts.is_empty()).collect();
@@ -117,7 +118,7 @@ fn of_meshes(Meshes { mut solids, is_whole }: Meshes, shares: Vec<Share>, whole:
         Piece {
             solid: Arc::new(Solid { parts, surface, mass, ..solid }),
             origin,
-            is_shard: volume < OFFCUT_SHARE * whole,
+            is_shard: volume < OFFCUT_SHARE * bite.interior().volume,
         }
     };
     (kept.into_par_iter().map(piece).collect(), volume)

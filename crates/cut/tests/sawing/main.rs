@@ -6,6 +6,7 @@ mod checks;
 mod job;
 mod open_cuts;
 mod random_strokes;
+mod rims;
 #[expect(dead_code, reason = "fracture's tests use the rest")]
 #[path = "../fracture/shapes.rs"]
 mod shapes;

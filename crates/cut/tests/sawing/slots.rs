@@ -128,6 +128,25 @@ fn a_curved_stroke_cuts_out_a_disc() {
 }
 
 #[test]
+fn the_hulls_follow_a_curved_slot_and_grow_only_with_its_length() {
+    let (mut job, steps) = (Job::alone(&cuboid(1.0, 1.0, 0.1)), 90);
+    let place = |radius: f64, step: f64| dvec3((PI * step / 60.0).cos(), (PI * step / 60.0).sin(), 0.0) * radius;
+    let at = |step: usize| along_z(place(0.3, step as f64).x, place(0.3, step as f64).y);
+    (0..steps).for_each(|step| job.step(at(step), at(step + 1), 0.004));
+    let [Piece { solid, .. }] = job.pieces()[..] else { panic!("not one piece") };
+    // Three for each step, and two for what the blade has not reached.
+    assert!(solid.parts.len() <= 3 * steps + 2, "{}", solid.parts.len());
+    let is_solid = |radius: f64, step: f64| is_in_a_hull(&job.pieces(), place(radius, step).as_vec3());
+    let places = || (0..steps).map(|step| step as f64 + 0.37);
+    assert!(places().all(|step| !is_solid(0.3, step)));
+    for radius in [0.1, 0.29, 0.296, 0.304, 0.31, 0.45] {
+        // A sliver that is left out is a crack, which a point can be in.
+        let found = places().filter(|&step| is_solid(radius, step)).count();
+        assert!(found >= steps * 9 / 10, "{found} at {radius}");
+    }
+}
+
+#[test]
 fn a_twisting_blade_still_parts_a_block() {
     for kerf in [0.004, 0.0] {
         let mut job = Job::alone(&cuboid(1.0, 0.5, 0.5));
