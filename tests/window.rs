@@ -14,6 +14,9 @@ mod meshes;
 mod picture;
 #[path = "window/sawing.rs"]
 mod sawing;
+#[cfg(feature = "sound")]
+#[path = "window/sound.rs"]
+mod sound;
 
 use std::fs;
 

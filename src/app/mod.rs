@@ -11,6 +11,7 @@ mod runner;
 mod screenshot;
 mod session;
 mod settings;
+mod sound;
 mod view;
 #[cfg(feature = "vr")]
 pub mod vr;
@@ -112,6 +113,7 @@ pub fn run(options: Options) -> Result<(), String> {
         }
         add_view(app, session, quality, if vr { Quality::Vr } else { Quality::High });
         app.add_plugins((input::plugin, panels::plugin));
+        sound::add(app, screenshot.is_none());
         #[cfg(feature = "vr")]
         if let Some(journal) = shared_journal {
             vr::add(app, journal)?;

@@ -9,7 +9,7 @@ use kerf_sim::Command;
 
 use super::history::History;
 use super::library::Library;
-use super::runner::{Remote, Request, Status};
+use super::runner::{Remote, Request, Status, Watcher};
 use super::view::{Extent, Prepared, Readiness};
 
 /// The choices of simulated seconds for each real one, fastest first.
@@ -109,6 +109,10 @@ impl Session {
         if std::mem::replace(&mut self.contacts, wanted) != wanted {
             self.remote.send(Request::Contacts(wanted));
         }
+    }
+
+    pub fn watch_steps(&self, watcher: Watcher) {
+        self.remote.send(Request::Watch(watcher));
     }
 
     /// Sends commands that the user took `over` this long to make.

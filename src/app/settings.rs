@@ -10,12 +10,13 @@ pub struct Settings {
     pub quality: Quality,
     pub help: bool,
     pub panels: bool,
+    pub muted: bool,
     overlays: [bool; Overlay::ALL.len()],
 }
 
 impl Settings {
     pub fn new(quality: Quality) -> Self {
-        Self { tool: Tool::Grab, quality, help: false, panels: true, overlays: Default::default() }
+        Self { tool: Tool::Grab, quality, help: false, panels: true, muted: false, overlays: Default::default() }
     }
 
     pub fn shows(&self, overlay: Overlay) -> bool {

@@ -17,8 +17,8 @@ pub struct Sound(pub Result<Speaker, String>);
 #[derive(Resource, Default)]
 pub struct Ears(pub Option<Pose>);
 
-pub fn plugin(app: &mut App) {
-    let speaker = Speaker::open();
+pub fn add(app: &mut App, is_wanted: bool) {
+    let speaker = if is_wanted { Speaker::open() } else { Err("Sound is not in use.".into()) };
     if let Ok(speaker) = speaker.clone() {
         let play = move |before: &_, after: &_| cues(before, after).into_iter().for_each(|cue| speaker.play(cue));
         app.world().resource::<Session>().watch_steps(Box::new(play));

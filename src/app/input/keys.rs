@@ -43,6 +43,7 @@ pub enum Shortcut {
     Home,
     Help,
     Panels,
+    Mute,
     Dismiss,
     Quit,
     Choose(Tool),
@@ -77,6 +78,7 @@ impl Shortcut {
             (_, "+" | "=") => Self::Faster,
             (_, "f") => Self::Home,
             (_, "p") => Self::Panels,
+            (_, "m") => Self::Mute,
             _ => return None,
         })
     }

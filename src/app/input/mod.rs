@@ -178,6 +178,7 @@ impl Controls<'_, '_> {
             Shortcut::Home => self.orbit.go_home(session.status.scene.camera.as_ref(), &session.extent),
             Shortcut::Help => settings.help ^= true,
             Shortcut::Panels => settings.panels ^= true,
+            Shortcut::Mute => settings.muted ^= true,
             Shortcut::Dismiss if settings.help => settings.help = false,
             Shortcut::Dismiss => session.dismiss_notice(),
             Shortcut::Quit => drop(self.exit.write(AppExit::Success)),

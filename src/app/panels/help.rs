@@ -51,6 +51,7 @@ const WINDOW: Topic = (
         ("F2 to F7", "Switch an overlay on or off"),
         ("Drop a file", "Open that scene or mesh"),
         ("P", "Hide or show the panels"),
+        ("M", "Mute the sound, or restore it"),
         ("H or F1", "Show or close this help"),
         ("Ctrl+Q", "Quit"),
     ],

@@ -32,6 +32,7 @@ use super::input::{Hand, Stock};
 use super::screenshot;
 use super::session::Session;
 use super::settings::Settings;
+use super::sound::Sound;
 use super::view::{Coverage, Orbit};
 
 /// Widths in points. A window narrower than the last has room for one side panel only, which then has tabs.
@@ -71,6 +72,7 @@ struct Desk<'w, 's> {
     orbit: ResMut<'w, Orbit>,
     hand: Res<'w, Hand>,
     coverage: Res<'w, Coverage>,
+    sound: Res<'w, Sound>,
     screenshot: Option<Res<'w, screenshot::Order>>,
     time: Res<'w, Time<Real>>,
     /// Real seconds for each drawn frame, smoothed.

@@ -35,6 +35,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 ui.add(Button::new("Help").selected(settings.help)).on_hover_text("Show the controls (H)").clicked();
             let panels = if settings.panels { "Hide panels" } else { "Show panels" };
             settings.panels ^= ui.button(panels).on_hover_text("Make room for the view (P)").clicked();
+            let silence = desk.sound.0.as_ref().err();
+            let mute = Button::new(if settings.muted || silence.is_some() { "🔇" } else { "🔊" });
+            let mute = ui.add_enabled(silence.is_none(), mute).on_hover_text("Mute the sound, or restore it (M)");
+            settings.muted ^= mute.on_disabled_hover_text(silence.map_or("", String::as_str)).clicked();
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 let frame = &session.status.frame;
                 ui.add_space(10.0);

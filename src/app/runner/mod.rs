@@ -18,6 +18,9 @@ use kerf_sim::{Command, Frame, Simulation, StepTimes};
 use crate::report::Timings;
 use worker::Worker;
 
+/// Is shown the frames before and after each step, on the simulation's thread.
+pub type Watcher = Box<dyn FnMut(&Frame, &Frame) + Send>;
+
 /// Something for the simulation's thread to do, between two steps.
 pub enum Request {
     /// Stops or resumes the clock.
@@ -45,6 +48,8 @@ pub enum Request {
         /// How long the user took to make them.
         over: Duration,
     },
+    /// Sets the watcher of every later step.
+    Watch(Watcher),
     /// Ends the thread.
     Finish,
 }

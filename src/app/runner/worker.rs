@@ -10,7 +10,7 @@ use kerf_sim::{Command, Simulation, Snapshot};
 
 use super::pace::Pace;
 use super::queue::Queue;
-use super::{Mailbox, News, Request, Sample, Status};
+use super::{Mailbox, News, Request, Sample, Status, Watcher};
 use crate::report::Timings;
 
 pub struct Worker {
@@ -25,6 +25,7 @@ pub struct Worker {
     steps_owed: u64,
     speed: f64,
     contacts: bool,
+    watcher: Option<Watcher>,
 }
 
 impl Worker {
@@ -52,6 +53,7 @@ impl Worker {
             steps_owed: 0,
             speed: 1.0,
             contacts: false,
+            watcher: None,
         }
     }
 
@@ -111,6 +113,7 @@ impl Worker {
                     self.accept(commands, over);
                 }
             }
+            Request::Watch(watcher) => self.watcher = Some(watcher),
             Request::Finish => {}
         }
     }
@@ -169,9 +172,13 @@ impl Worker {
     fn step(&mut self) {
         let began = Instant::now();
         self.queue.take_due(began).into_iter().for_each(|command| self.simulation.send(command));
+        let before = self.simulation.frame();
         let times = self.simulation.step();
         self.timings.record(&times);
         let (frame, now) = (self.simulation.frame(), Instant::now());
+        if let Some(watcher) = &mut self.watcher {
+            watcher(&before, &frame);
+        }
 
         let mut interval = Duration::ZERO;
         if self.paused {

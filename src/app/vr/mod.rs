@@ -99,7 +99,8 @@ pub fn add(app: &mut App, journal: Journal) -> Result<(), String> {
                     .before(Stage::Draw),
                 (
                     room::enter_new_scene,
-                    (room::follow_player, room::follow_head, menu::present, hints::present, hands::log_frame),
+                    (room::follow_player, room::follow_head, room::hear_from_head),
+                    (menu::present, hints::present, hands::log_frame),
                     (figures::follow_devices, figures::draw_pointers, figures::draw_held),
                 )
                     .chain()

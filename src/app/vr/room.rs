@@ -9,6 +9,7 @@ use super::hands::Tracking;
 use super::player::{Player, heading};
 use crate::app::session::{SceneOpened, Session};
 use crate::app::settings::{Settings, Tool};
+use crate::app::sound::Ears;
 use crate::app::view::{Bodies, Eye, Orbit, Ray};
 
 /// In metres. People bring the work close to see a cut.
@@ -54,6 +55,10 @@ pub fn stand(session: &Session, bodies: &Bodies) -> Stand {
 
 pub fn follow_player(player: Res<Player>, mut root: Single<&mut Transform, With<XrTrackingRoot>>) {
     root.set_if_neq(super::transform_of(player.room()));
+}
+
+pub fn hear_from_head(tracking: Res<Tracking>, player: Res<Player>, mut ears: ResMut<Ears>) {
+    ears.0 = tracking.head.map(|head| player.room() * head);
 }
 
 /// Each session brings new cameras.
