@@ -15,7 +15,7 @@ use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
-use bevy::render::settings::{InstanceFlags, WgpuSettings};
+use bevy::render::settings::{Backends, InstanceFlags, WgpuSettings};
 use bevy::window::{WindowDestroyed, WindowResolution};
 use bevy::winit::WinitPlugin;
 
@@ -239,7 +239,9 @@ fn window_plugins(plan: &Plan, progress: &Progress) -> PluginGroupBuilder {
 }
 
 fn common_plugins(synchronous_pipeline_compilation: bool) -> PluginGroupBuilder {
-    let graphics = WgpuSettings { instance_flags: InstanceFlags::empty().with_env(), ..default() };
+    // The VR plugin compiles OpenGL in, which the renderer would fall back to and cannot draw with.
+    let backends = Some(Backends::PRIMARY.with_env());
+    let graphics = WgpuSettings { backends, instance_flags: InstanceFlags::empty().with_env(), ..default() };
     let plugins = DefaultPlugins
         .set(RenderPlugin { render_creation: graphics.into(), synchronous_pipeline_compilation, ..default() })
         .set(PbrPlugin { add_default_deferred_lighting_plugin: false, ..default() });

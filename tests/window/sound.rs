@@ -46,10 +46,10 @@ fn a_cube_that_lands_on_the_left_is_heard_there_unless_muted() {
     fs::write(desktop.folder.join("cubes.toml"), CUBES.replace("[0, 3, 0]", "[-2.5, 3, 3]")).unwrap();
     let peaks = listen(&desktop.folder.join("alsa.conf"));
     let mut kerf = desktop.kerf("cubes.toml --size 800x600 --threads 1 --paused", &[("ALSA_CONFIG_PATH", "alsa.conf")]);
-    let aloft = kerf.wait_for("the red cube is drawn", |screen| screen.find(Hue::Red));
+    let green = kerf.wait_for("the cubes are drawn", |screen| screen.find(Hue::Green));
 
     desktop.input("search --name Kerf:.Cubes windowfocus --sync key m key space");
-    kerf.wait_for("it has landed", |screen| screen.find(Hue::Red).filter(|red| red.1 > aloft.1 + 150));
+    kerf.wait_for("it has landed", |screen| screen.find(Hue::Red).filter(|red| red.1 > green.1));
     let muted: Vec<[i16; 2]> = peaks.try_iter().collect::<Vec<_>>().into_iter().chain(peaks.iter().take(40)).collect();
     assert!(muted.iter().all(|&peak| peak == [0, 0]), "{muted:?}");
 

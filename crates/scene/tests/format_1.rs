@@ -6,8 +6,10 @@ use std::f32::consts::PI;
 use std::path::Path;
 
 use common::{BALL, body, load_text};
-use glam::Vec3;
-use kerf_scene::{Camera, Disk, Joint, JointKind, Material, Motion, Pattern, Scene, World, load};
+use glam::{DVec3, Vec3};
+use kerf_scene::{
+    Camera, Disk, Joint, JointKind, Material, Motion, Pattern, Scene, Stand, Tool, ToolKind, World, load,
+};
 
 fn every_key() -> Scene {
     load(&Disk, &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format-1/every-key.toml"), &[]).unwrap()
@@ -96,6 +98,26 @@ fn joints() {
         joint("bead-1", "bead-0", JointKind::Weld { point: Vec3::new(11.0, 1.0, 0.0) }, false),
     ];
     assert_eq!(scene.joints, expected);
+}
+
+#[test]
+fn tools_saws_and_the_players_stand() {
+    let scene = load_text(
+        "vr = { position = [1, 0, 2], facing_deg = 90 }
+        tool = [{ kind = 'hand_saw', name = 'rip', position = [0, 1, 0], kerf = 0.003 }, { kind = 'vice' }]
+        [[saw]]
+        kerf = 0.004
+        stroke = [{ time = 1, heel = [0, 2, -1], tip = [0, 2, 1] }, { time = 3, heel = [0, 0, -1], tip = [2, 0, 1] }]",
+    )
+    .unwrap();
+    assert_eq!(scene.vr, Some(Stand { position: Vec3::new(1.0, 0.0, 2.0), facing: PI / 2.0 }));
+    let (rip, vice) = (body(&scene, "rip"), body(&scene, "vice"));
+    assert_eq!((rip.tool, rip.motion), (Some(Tool { kind: ToolKind::HandSaw, kerf: 0.003 }), Motion::Dynamic));
+    assert!((rip.pose.rotation * Vec3::NEG_Z).abs_diff_eq(Vec3::X, 1e-6), "its tip is towards +X");
+    assert_eq!((vice.tool.map(|tool| tool.kind), vice.motion), (Some(ToolKind::Vice), Motion::Static));
+    let saw = &scene.saws[0];
+    assert_eq!((saw.kerf, saw.edge_at(2.0)), (0.004, Some([DVec3::new(0.0, 1.0, -1.0), DVec3::ONE])));
+    assert_eq!((saw.edge_at(0.9), saw.edge_at(3.1)), (None, None));
 }
 
 #[test]

@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             let panels = if settings.panels { "Hide panels" } else { "Show panels" };
             settings.panels ^= ui.button(panels).on_hover_text("Make room for the view (P)").clicked();
             let silence = desk.sound.0.as_ref().err();
-            let mute = Button::new(if settings.muted || silence.is_some() { "🔇" } else { "🔊" });
+            let mute = Button::new(if settings.muted || silence.is_some() { "Sound off" } else { "Sound on" });
             let mute = ui.add_enabled(silence.is_none(), mute).on_hover_text("Mute the sound, or restore it (M)");
             settings.muted ^= mute.on_disabled_hover_text(silence.map_or("", String::as_str)).clicked();
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
