@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use kerf_cut::{Edge, OpenCut, Piece, Sweep, Workpiece, saw};
-use kerf_geometry::{Aabb, Pose};
+use kerf_geometry::{Aabb, Pose, Solid};
 use kerf_rigid::BodyId;
 use kerf_scene::Saw;
 use rayon::prelude::*;
@@ -31,7 +31,7 @@ pub struct Sawing {
 /// What the saws have done.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct SawTally {
-    /// Bodies that lost material in the last step.
+    /// Bodies that lost material in the last step, or that have a blade resting in their slot.
     pub bodies: usize,
     /// The triangles that their slots have cut or removed.
     pub touched: usize,
@@ -43,6 +43,13 @@ pub struct SawTally {
     pub sawdust: f64,
     /// How many times a body has come apart.
     pub partings: u64,
+}
+
+impl SawTally {
+    fn count(&mut self, solid: &Solid, touched: usize) {
+        (self.bodies, self.touched) = (self.bodies + 1, self.touched + touched);
+        self.triangles += solid.surface.triangles.len();
+    }
 }
 
 /// A straight move of a blade in the world, between two fractions of the step.
@@ -125,7 +132,11 @@ impl State {
         }
         let has_parted = !matches!(&pieces[..], [(only, _)] if only.origin == Vec3::ZERO);
         if !has_parted && Arc::ptr_eq(pieces[0].1.solid(), &info.solid) {
-            self.sawing.workpieces.insert(body, pieces.remove(0).1);
+            let workpiece = pieces.remove(0).1;
+            if workpiece.open_cut().is_some() {
+                self.sawing.tally.count(&info.solid, workpiece.touched);
+            }
+            self.sawing.workpieces.insert(body, workpiece);
             return Some(());
         }
         let left: f64 = pieces.iter().map(|(piece, _)| f64::from(piece.solid.mass.volume)).sum();
@@ -149,8 +160,7 @@ impl State {
         self.sawing.sprays.extend(chips.into_iter().map(thrown));
 
         let (removed, tally) = (f64::from(info.solid.mass.volume) - left, &mut self.sawing.tally);
-        (tally.bodies, tally.touched) = (tally.bodies + 1, tally.touched + touched);
-        tally.triangles += info.solid.surface.triangles.len();
+        tally.count(&info.solid, touched);
         (tally.rate, tally.sawdust) = (tally.rate + removed * self.step_hz, tally.sawdust + removed);
         tally.partings += u64::from(has_parted);
         let momentum = state.velocity * (info.material.density * removed as f32);

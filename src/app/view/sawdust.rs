@@ -19,6 +19,10 @@ const FLAKE_PER_KERF: f32 = 0.6;
 const LARGEST_FLAKE: f32 = 0.003;
 const LEAST_PIXELS: f32 = 2.0;
 
+/// In radians: the most that a flake is enlarged to. A view has one pixel until the panels are laid out, and thousands of
+/// flakes that each filled it would take a software driver many minutes.
+const MOST_ENLARGED: f32 = 0.005;
+
 /// The volume that one flake stands for, in cubes of its size.
 const FLAKE_VOLUME: f32 = 2.0;
 
@@ -48,8 +52,8 @@ struct Flake {
 #[derive(Default)]
 pub struct Clouds {
     drawn: BTreeMap<[u32; 3], (Entity, Handle<Mesh>)>,
-    /// The run, time and eye that they were made for.
-    moment: Option<(u64, f64, Vec3)>,
+    /// The run, time, eye and least angle that they were made for.
+    moment: Option<(u64, f64, Vec3, f32)>,
 }
 
 pub fn draw(
@@ -61,7 +65,8 @@ pub fn draw(
 ) {
     let (status, eye) = (&session.status, orbit.eye());
     let time = status.previous.time.lerp(status.frame.time, status.blend(Instant::now()).into());
-    if clouds.moment.replace((status.run, time, eye)) == clouds.moment {
+    let least_angle = least_angle(&orbit);
+    if clouds.moment.replace((status.run, time, eye, least_angle)) == clouds.moment {
         return;
     }
     let sprays = &status.frame.sprays;
@@ -69,7 +74,7 @@ pub fn draw(
     let mut builders = BTreeMap::<[u32; 3], Builder>::new();
     for spray in sprays {
         for flake in flakes(spray, share, time, status.scene.world.gravity) {
-            let least = LEAST_PIXELS * orbit.pixel_size() * flake.position.distance(eye);
+            let least = least_angle * flake.position.distance(eye);
             add(builders.entry(spray.color.map(f32::to_bits)).or_default(), &flake, least);
         }
     }
@@ -92,6 +97,10 @@ pub fn draw(
         clouds.drawn.insert(color, cloud);
     }
     old.into_values().for_each(|(entity, _)| commands.entity(entity).despawn());
+}
+
+fn least_angle(orbit: &Orbit) -> f32 {
+    (LEAST_PIXELS * orbit.pixel_size()).min(MOST_ENLARGED)
 }
 
 fn add(builder: &mut Builder, flake: &Flake, least_size: f32) {
@@ -155,6 +164,15 @@ mod tests {
         let [few, many] = [1e-6, 3e-6].map(|volume| positions(&spray(volume, 0.0), 1.02).len());
         assert!(few > 100 && many.abs_diff(3 * few) <= 3, "{few} and {many}");
         assert!([0.99, 1.01 + Spray::LIFE].iter().all(|&time| positions(&spray(1e-6, 0.0), time).is_empty()));
+    }
+
+    #[test]
+    fn a_flake_is_two_pixels_wide_and_stays_a_speck_in_a_view_of_one() {
+        let mut orbit = Orbit::default();
+        orbit.area = Rect::new(0.0, 0.0, 1000.0, 700.0);
+        assert_eq!(least_angle(&orbit), 2.0 * orbit.pixel_size());
+        orbit.area = Rect::new(0.0, 0.0, 1.0, 1.0);
+        assert!(orbit.pixel_size() > 0.5 && least_angle(&orbit) < 0.01);
     }
 
     #[test]
