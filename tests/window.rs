@@ -4,6 +4,8 @@
 
 #[path = "window/breaking.rs"]
 mod breaking;
+#[path = "window/cloth.rs"]
+mod cloth;
 #[path = "window/desktop.rs"]
 mod desktop;
 #[path = "window/dropping.rs"]

@@ -57,7 +57,9 @@ mod tests {
     /// Steps that each cost their own number of milliseconds.
     fn samples(steps: std::ops::RangeInclusive<u64>, threads: usize) -> Vec<Sample> {
         let times = |step| StepTimes { step_ms: step as f64, phase_ms: [0.0; Phase::ALL.len()] };
-        steps.map(|step| Sample { step, times: times(step), engine: (threads, Simd::Scalar) }).collect()
+        steps
+            .map(|step| Sample { step, times: times(step), engine: (threads, Simd::Scalar), topology_changed: false })
+            .collect()
     }
 
     #[test]

@@ -36,6 +36,7 @@ pub struct Session {
     paused: bool,
     speed: usize,
     contacts: bool,
+    nodes: bool,
 }
 
 /// Something that went wrong while the scene ran on.
@@ -64,6 +65,7 @@ impl Session {
             paused,
             speed: 0,
             contacts: false,
+            nodes: false,
         }
     }
 
@@ -108,6 +110,13 @@ impl Session {
     pub fn want_contacts(&mut self, wanted: bool) {
         if std::mem::replace(&mut self.contacts, wanted) != wanted {
             self.remote.send(Request::Contacts(wanted));
+        }
+    }
+
+    /// The same for the nodes of the detector's trees.
+    pub fn want_nodes(&mut self, wanted: bool) {
+        if std::mem::replace(&mut self.nodes, wanted) != wanted {
+            self.remote.send(Request::Nodes(wanted));
         }
     }
 

@@ -11,12 +11,22 @@ pub struct Settings {
     pub help: bool,
     pub panels: bool,
     pub muted: bool,
-    overlays: [bool; Overlay::ALL.len()],
+    /// Of the detector's trees, for the overlays that show one. The roots' is 0.
+    pub level: u32,
+    overlays: [bool; Overlay::OF_BODIES.len() + Overlay::OF_CLOTH.len()],
 }
 
 impl Settings {
     pub fn new(quality: Quality) -> Self {
-        Self { tool: Tool::Grab, quality, help: false, panels: true, muted: false, overlays: Default::default() }
+        Self {
+            tool: Tool::Grab,
+            quality,
+            help: false,
+            panels: true,
+            muted: false,
+            level: 5,
+            overlays: Default::default(),
+        }
     }
 
     pub fn shows(&self, overlay: Overlay) -> bool {
@@ -71,7 +81,7 @@ impl Tool {
 
     pub fn hint(self) -> &'static str {
         match self {
-            Self::Grab => "Drag a body to move it, and let go on the move to throw it.",
+            Self::Grab => "Drag a body or cloth to move it, and let go on the move to throw it.",
             Self::Shoot => "Click to shoot a body from the camera at that spot.",
             Self::Spawn => "Click to drop a new body on that spot.",
             Self::Delete => "Click a body to delete it.",
@@ -93,10 +103,16 @@ pub enum Overlay {
     Sleep,
     SolverColors,
     Cuts,
+    Hierarchy,
+    Cones,
+    Culled,
+    Restructured,
 }
 
 impl Overlay {
-    pub const ALL: [Self; 6] = [Self::Contacts, Self::Hulls, Self::Bounds, Self::Sleep, Self::SolverColors, Self::Cuts];
+    pub const OF_BODIES: [Self; 6] =
+        [Self::Contacts, Self::Hulls, Self::Bounds, Self::Sleep, Self::SolverColors, Self::Cuts];
+    pub const OF_CLOTH: [Self; 4] = [Self::Hierarchy, Self::Cones, Self::Culled, Self::Restructured];
 
     pub fn label(self) -> &'static str {
         match self {
@@ -106,6 +122,10 @@ impl Overlay {
             Self::Sleep => "Sleep",
             Self::SolverColors => "Solver colours",
             Self::Cuts => "Cuts",
+            Self::Hierarchy => "Hierarchy",
+            Self::Cones => "Cones",
+            Self::Culled => "Culled patches",
+            Self::Restructured => "Restructured nodes",
         }
     }
 
@@ -117,6 +137,10 @@ impl Overlay {
             Self::Sleep => "Which bodies are at rest and cost no time.",
             Self::SolverColors => "Contacts of one colour share no moving body, so they are solved together.",
             Self::Cuts => "The box round each open cut, and the left, right and bridge hulls of its slot.",
+            Self::Hierarchy => "The boxes on one level of the trees that find the collisions of cloth.",
+            Self::Cones => "The normal and binormal cones on that level, where they are narrow enough to cull.",
+            Self::Culled => "The cloth that was not searched for collisions with itself.",
+            Self::Restructured => "The boxes of the subtrees that have just been built again.",
         }
     }
 }

@@ -8,7 +8,8 @@ use std::path::Path;
 use common::{BALL, body, load_text};
 use glam::{DVec3, Vec3};
 use kerf_scene::{
-    Attachment, Camera, Cloth, Disk, Joint, JointKind, Material, Motion, Pattern, Scene, Stand, Tool, ToolKind, World, load,
+    Attachment, Camera, Cloth, Disk, Joint, JointKind, Material, Motion, Pattern, Scene, Stand, Tool, ToolKind, World,
+    load,
 };
 
 fn every_key() -> Scene {

@@ -29,6 +29,8 @@ pub struct Frame {
     pub cloths: Vec<ClothFrame>,
     /// The cloth that the mouse and the hands hold.
     pub held_cloths: Vec<HeldCloth>,
+    /// Both ends of each cord that ties cloth.
+    pub cords: Vec<[Vec3; 2]>,
     /// How the collisions of cloth were found. `None` in a scene with no cloth.
     pub detection: Option<Detection>,
     /// The scene's joints.
@@ -239,6 +241,7 @@ impl Frame {
             bodies,
             cloths: cloths.map(Cloths::frames).unwrap_or_default(),
             held_cloths: cloths.map(Cloths::held).unwrap_or_default(),
+            cords: cloths.map(|cloths| cloths.cords(rigid)).unwrap_or_default(),
             detection: cloths.map(|cloths| cloths.detection(options.publish_nodes)),
             contacts: if options.publish_contacts { rigid.contact_points().collect() } else { Vec::new() },
             held,

@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 use kerf_scene::Motion;
-use kerf_sim::{Command, Frame, Sweep};
+use kerf_sim::{ClothAction, Command, Frame, Holder, Sweep};
 
 use super::saw::Stroke;
 use super::{Aim, Stock};
 use crate::app::settings::Tool;
-use crate::app::view::{Bodies, Extent, Hit, Orbit};
+use crate::app::view::{Bodies, ClothPick, Extent, Hit, Orbit, pick_cloth};
 
 /// What one notch of the wheel multiplies a distance by.
 const WHEEL_RATIO: f32 = 0.87;
@@ -23,7 +23,7 @@ const SHORTEST_SLICE: f32 = 0.005;
 enum Gesture {
     Turn,
     Pan,
-    /// Holding a body this many metres in front of the eye.
+    /// Holding a body or cloth this many metres in front of the eye.
     Hold {
         depth: f32,
     },
@@ -43,6 +43,8 @@ pub struct Hand {
     pub position: Vec2,
     /// The body under the pointer, when it is over the view and idle.
     pub hovered: Option<Hit>,
+    /// Or else the cloth, as an index into the frame's.
+    pub hovered_cloth: Option<usize>,
     /// The cut that a press would begin.
     pub aim: Option<Aim>,
     /// At most one for each button, so that the camera can turn while a body is held.
@@ -157,7 +159,7 @@ impl Hand {
         }
         self.gestures.retain(|&(held, _)| held != button);
         if was_holding && !self.is_holding() {
-            self.commands.push(Command::Release);
+            self.commands.extend([Command::Release, Command::Cloth(ClothAction::Release(Holder::Pointer))]);
         }
     }
 
@@ -174,7 +176,9 @@ impl Hand {
         let Some(&mut depth) = self.depth() else { return };
         let target = orbit.point_at(self.position, depth);
         if self.target.replace(target) != Some(target) {
-            self.commands.push(Command::Drag { target });
+            // Each does nothing unless the pointer holds its kind of thing.
+            let cloth = ClothAction::Drag { holder: Holder::Pointer, target };
+            self.commands.extend([Command::Drag { target }, Command::Cloth(cloth)]);
         }
     }
 
@@ -182,7 +186,10 @@ impl Hand {
     pub fn apply(&mut self, tool: Tool, reach: &mut Reach) {
         let ray = reach.orbit.ray_through(self.position);
         let hit = reach.bodies.pick(ray);
-        let distance = hit.as_ref().map_or(reach.orbit.distance, |hit| hit.point.distance(ray.origin));
+        let to_body = hit.as_ref().map(|hit| hit.point.distance(ray.origin));
+        let to_cloth = pick_cloth(reach.frame, ray, to_body).map(|cloth| cloth.distance);
+        let (hit, distance) =
+            (hit.filter(|_| to_cloth.is_none()), to_cloth.or(to_body).unwrap_or(reach.orbit.distance));
         self.commands.extend(match tool {
             Tool::Grab | Tool::Slice | Tool::Saw => None,
             Tool::Clamp => hit.filter(|hit| hit.info.can_be_cut()).map(|Hit { body, info, local_point, .. }| {
@@ -198,11 +205,23 @@ impl Hand {
     }
 
     fn grab(&mut self, reach: &Reach) -> Option<Gesture> {
-        let hit = reach.bodies.pick(reach.orbit.ray_through(self.position)).filter(|hit| hit.info.is_free())?;
-        self.commands.push(Command::Grab { body: hit.body, local_point: hit.local_point });
-        self.commands.push(Command::Drag { target: hit.point });
-        self.target = Some(hit.point);
-        Some(Gesture::Hold { depth: (hit.point - reach.orbit.eye()).dot(reach.orbit.forward()) })
+        let ray = reach.orbit.ray_through(self.position);
+        let hit = reach.bodies.pick(ray);
+        let target = match pick_cloth(reach.frame, ray, hit.as_ref().map(|hit| hit.point.distance(ray.origin))) {
+            Some(ClothPick { cloth, vertex, distance }) => {
+                let (holder, target) = (Holder::Pointer, ray.at(distance));
+                let actions = [ClothAction::Grab { holder, cloth, vertex }, ClothAction::Drag { holder, target }];
+                self.commands.extend(actions.map(Command::Cloth));
+                target
+            }
+            None => {
+                let Hit { body, local_point, point, .. } = hit.filter(|hit| hit.info.is_free())?;
+                self.commands.extend([Command::Grab { body, local_point }, Command::Drag { target: point }]);
+                point
+            }
+        };
+        self.target = Some(target);
+        Some(Gesture::Hold { depth: (target - reach.orbit.eye()).dot(reach.orbit.forward()) })
     }
 
     fn depth(&mut self) -> Option<&mut f32> {

@@ -10,7 +10,7 @@ type Topic = (&'static str, &'static [(&'static str, &'static str)]);
 const BODIES: Topic = (
     "Bodies",
     &[
-        ("Drag a body", "Move it; let go on the move to throw"),
+        ("Drag a body or cloth", "Move it; let go on the move to throw"),
         ("Scroll while holding", "Push it away or pull it closer"),
         ("T", "Shoot a body at the pointer"),
         ("B", "Spawn a body at the pointer"),

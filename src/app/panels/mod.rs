@@ -2,10 +2,12 @@
 //!
 //! A side panel is a list of [`Section`]s; a new kind of thing to show is one more entry.
 
+mod detection;
 mod engine;
 mod fracture;
 mod help;
 mod notices;
+mod plot;
 mod sawing;
 mod scenes;
 mod status_bar;
@@ -47,6 +49,9 @@ const LEAST_ZOOM: f32 = 0.4;
 /// A titled part of a side panel, which folds away.
 struct Section(&'static str, fn(&mut Ui, &mut Desk));
 
+/// The one that only a scene with cloth has.
+const DETECTION: &str = "Cloth collisions";
+
 const SANDBOX: [Section; 4] = [
     Section("Scenes", scenes::show),
     Section("Tools", tools::show),
@@ -54,8 +59,9 @@ const SANDBOX: [Section; 4] = [
     Section("View", viewing::view),
 ];
 
-const METRICS: [Section; 6] = [
+const METRICS: [Section; 7] = [
     Section("Step time", timing::show),
+    Section(DETECTION, detection::show),
     Section("Fracture", fracture::show),
     Section("Sawing", sawing::show),
     Section("Speed", engine::speed),
@@ -78,6 +84,12 @@ struct Desk<'w, 's> {
     /// Real seconds for each drawn frame, smoothed.
     frame_time: Local<'s, f32>,
     metrics_tab: Local<'s, bool>,
+}
+
+impl Desk<'_, '_> {
+    fn has_cloth(&self) -> bool {
+        !self.session.status.frame.cloths.is_empty()
+    }
 }
 
 /// The input that the panels keep for themselves, beyond what falls on them.
@@ -162,7 +174,8 @@ fn side_panels(ui: &mut Ui, desk: &mut Desk) {
 
 fn sections(ui: &mut Ui, sections: &[Section], desk: &mut Desk) {
     egui::ScrollArea::vertical().id_salt(sections[0].0).auto_shrink(false).show(ui, |ui| {
-        for Section(title, show) in sections {
+        let has_cloth = desk.has_cloth();
+        for Section(title, show) in sections.iter().filter(|section| has_cloth || section.0 != DETECTION) {
             ui.add_space(6.0);
             egui::CollapsingHeader::new(theme::title(title))
                 .default_open(true)

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align, CursorIcon, Label, Layout, ProgressBar, Ui};
 use kerf_scene::Motion;
-use kerf_sim::BodyInfo;
+use kerf_sim::{BodyInfo, ClothFrame};
 
 use super::{Desk, theme, units};
 use crate::app::input::is_dynamic;
@@ -17,6 +17,7 @@ pub fn show(ui: &mut Ui, desk: &Desk) {
     let (hand, tool, frame) = (&desk.hand, desk.settings.tool, &desk.session.status.frame);
     let held = frame.held.and_then(|held| frame.bodies.binary_search_by_key(&held.body, |body| body.id).ok());
     let body = held.map(|index| &frame.bodies[index].info).or(hand.hovered.as_ref().map(|hit| &hit.info));
+    let cloth = hand.hovered_cloth.and_then(|index| frame.cloths.get(index));
     let hint = match (hand.is_holding() || hand.is_sawing(), desk.session.paused()) {
         (true, true) => "Paused. Press Space to play, or the full stop to take one step.".to_owned(),
         (true, false) if hand.is_sawing() => "Stroke along the blade. Let go to lift the saw out.".to_owned(),
@@ -27,8 +28,8 @@ pub fn show(ui: &mut Ui, desk: &Desk) {
     ui.spacing_mut().interact_size.y = 14.0;
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if let Some(body) = body {
-                ui.add(Label::new(theme::note(describe(body)).color(theme::BRIGHT)).truncate());
+            if let Some(text) = body.map(|body| describe(body)).or(cloth.map(describe_cloth)) {
+                ui.add(Label::new(theme::note(text).color(theme::BRIGHT)).truncate());
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 let note = match desk.session.library.loading() {
@@ -42,6 +43,7 @@ pub fn show(ui: &mut Ui, desk: &Desk) {
 
     let icon = match (tool, &hand.hovered) {
         _ if hand.is_holding() => CursorIcon::Grabbing,
+        (Tool::Grab, None) if cloth.is_some() => CursorIcon::Grab,
         (Tool::Grab, Some(hit)) if hit.info.is_free() => CursorIcon::Grab,
         (Tool::Delete, Some(hit)) if !is_dynamic(hit) => CursorIcon::NotAllowed,
         (Tool::Hammer, Some(hit)) if !hit.info.can_break() => CursorIcon::NotAllowed,
@@ -62,6 +64,10 @@ fn show_progress(ui: &mut Ui, library: &Library, entry: usize) -> String {
     ui.visuals_mut().extreme_bg_color = ui.visuals().widgets.inactive.bg_fill;
     ui.add(ProgressBar::new(share).desired_width(BAR_WIDTH).desired_height(BAR_HEIGHT).fill(theme::ACCENT));
     format!("Making hulls for {mesh}: {:.0}%", 100.0 * share)
+}
+
+fn describe_cloth(cloth: &ClothFrame) -> String {
+    format!("{}  ·  Cloth  ·  {}", cloth.info.name, units::mass(cloth.topology.mass))
 }
 
 /// The name is left as it is, since that is how reports and exported files know the body.

@@ -1,34 +1,22 @@
 //! What each phase of the step costs: a stacked plot of recent steps, and a table that is also its legend.
 
-use bevy_egui::egui::{Align2, Color32, Rect, Sense, TextStyle, Ui, Vec2b, pos2, vec2};
-use egui_plot::{FilledArea, Plot, VLine};
+use bevy_egui::egui::{Align2, Color32, Rect, Sense, TextStyle, Ui, pos2, vec2};
+use egui_plot::{FilledArea, VLine};
 use kerf_sim::{Phase, StepTimes};
 
-use super::{Desk, theme, units};
+use super::{Desk, plot, theme, units};
 use crate::app::history::{History, Spread};
-
-/// One for each phase, from a set that colour-blind readers can tell apart. It starts again if there are more.
-const COLORS: [Color32; 6] = [
-    Color32::from_rgb(204, 121, 167),
-    Color32::from_rgb(86, 180, 233),
-    Color32::from_rgb(230, 159, 0),
-    Color32::from_rgb(0, 178, 130),
-    Color32::from_rgb(240, 228, 66),
-    Color32::from_rgb(213, 94, 0),
-];
 
 const PLOT_HEIGHT: f32 = 116.0;
 const COLUMN_WIDTH: f32 = 50.0;
 
-/// The plot is at least this many steps wide, so that the first few are not stretched across it.
-const FEWEST_STEPS: f64 = 60.0;
-
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let history = &desk.session.history;
-    plot(ui, history);
+    let layers = Layer::all(desk.has_cloth());
+    stack(ui, history, &layers);
     ui.spacing_mut().item_spacing.y = 0.0;
     table_row(ui, None, "Time in ms", ["Mean", "p99", "Worst"].map(String::from), theme::FAINT);
-    for layer in Layer::all() {
+    for layer in layers {
         let figures = figures(history.spread(|times| layer.time(times)));
         table_row(ui, Some(layer.color()), layer.name(), figures, ui.visuals().text_color());
     }
@@ -50,8 +38,10 @@ enum Layer {
 }
 
 impl Layer {
-    fn all() -> impl Iterator<Item = Self> {
-        Phase::ALL.map(Self::Phase).into_iter().chain([Self::Waiting])
+    fn all(has_cloth: bool) -> Vec<Self> {
+        let phases =
+            Phase::ALL.into_iter().filter(|phase| has_cloth || !matches!(phase, Phase::Cloth | Phase::Collisions));
+        phases.map(Self::Phase).chain([Self::Waiting]).collect()
     }
 
     fn name(self) -> &'static str {
@@ -63,7 +53,7 @@ impl Layer {
 
     fn color(self) -> Color32 {
         match self {
-            Self::Phase(phase) => COLORS[phase as usize % COLORS.len()],
+            Self::Phase(phase) => color_of(phase),
             Self::Waiting => Color32::from_rgb(88, 96, 110),
         }
     }
@@ -76,35 +66,30 @@ impl Layer {
     }
 }
 
-fn plot(ui: &mut Ui, history: &History) {
-    let samples = history.samples();
-    let steps: Vec<f64> = samples.iter().map(|sample| sample.step as f64).collect();
-    let (first, last) = (steps.first().copied().unwrap_or(1.0), steps.last().copied().unwrap_or(1.0));
-    // Scaled to all but the worst hundredth, or one spike would flatten the rest. The table gives the worst.
-    let mut totals: Vec<f64> = samples.iter().map(|sample| sample.times.step_ms).collect();
-    totals.sort_by(f64::total_cmp);
-    let top = totals.get((totals.len() * 99 / 100).saturating_sub(1)).map_or(1.0, |total| (total * 1.25).max(0.01));
+/// From a set that colour-blind readers can tell apart.
+pub fn color_of(phase: Phase) -> Color32 {
+    match phase {
+        Phase::Commands => Color32::from_rgb(204, 121, 167),
+        Phase::Fracture => Color32::from_rgb(86, 180, 233),
+        Phase::Contacts => Color32::from_rgb(230, 159, 0),
+        Phase::Solve => Color32::from_rgb(0, 178, 130),
+        Phase::Cloth => Color32::from_rgb(205, 205, 215),
+        Phase::Collisions => Color32::from_rgb(40, 114, 210),
+        Phase::Saw => Color32::from_rgb(240, 228, 66),
+        Phase::Publish => Color32::from_rgb(213, 94, 0),
+    }
+}
 
-    let plot = Plot::new("step time")
-        .height(PLOT_HEIGHT)
-        .sense(Sense::hover())
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .show_x(false)
-        .show_y(false)
-        .show_axes(Vec2b::new(false, false))
-        .show_grid(Vec2b::new(false, true))
-        .y_grid_spacer(move |_| marks(top).map(|value| egui_plot::GridMark { value, step_size: top }).collect())
-        .grid_color(Color32::from_gray(90));
-    let drawn = plot.show(ui, |plot| {
-        plot.set_plot_bounds_x(first..=last.max(first + FEWEST_STEPS));
-        plot.set_plot_bounds_y(0.0..=top);
+fn stack(ui: &mut Ui, history: &History, layers: &[Layer]) {
+    let samples = history.samples();
+    let totals: Vec<f64> = samples.iter().map(|sample| sample.times.step_ms).collect();
+    plot::show(ui, "step time", PLOT_HEIGHT, history, &totals, |plot, steps| {
         let mut floor = vec![0.0; steps.len()];
-        for layer in Layer::all().filter(|_| steps.len() > 1) {
+        for layer in layers {
             let ceiling: Vec<f64> =
                 samples.iter().zip(&floor).map(|(sample, below)| below + layer.time(&sample.times)).collect();
             plot.add(
-                FilledArea::new(layer.name(), &steps, &floor, &ceiling).fill_color(layer.color()).allow_hover(false),
+                FilledArea::new(layer.name(), steps, &floor, &ceiling).fill_color(layer.color()).allow_hover(false),
             );
             floor = ceiling;
         }
@@ -114,24 +99,6 @@ fn plot(ui: &mut Ui, history: &History) {
             }
         }
     });
-
-    // The scale is written inside the plot, which leaves it the panel's whole width.
-    for value in marks(top) {
-        let place = drawn.transform.position_from_point(&[first, value].into());
-        let text = format!("{} ms", (value * 1e4).round() / 1e4);
-        let text = ui.painter().layout_no_wrap(text, TextStyle::Small.resolve(ui.style()), theme::BRIGHT);
-        let rect = Align2::LEFT_CENTER.anchor_size(place + vec2(5.0, 0.0), text.size());
-        ui.painter().rect_filled(rect.expand2(vec2(3.0, 0.0)), 2.0, ui.visuals().extreme_bg_color.gamma_multiply(0.85));
-        ui.painter().galley(rect.min, text, theme::BRIGHT);
-    }
-}
-
-/// Up to four round values, evenly spaced, that stay clear of `top`.
-fn marks(top: f64) -> impl Iterator<Item = f64> {
-    let decade = 10f64.powf((top / 5.0).log10().floor());
-    let gap =
-        [1.0, 2.0, 5.0].map(|digit| digit * decade).into_iter().find(|&gap| gap >= top / 5.0).unwrap_or(10.0 * decade);
-    (1..).map(move |index| f64::from(index) * gap).take_while(move |&value| value < 0.94 * top)
 }
 
 fn figures(spread: Option<Spread>) -> [String; 3] {

@@ -3,19 +3,23 @@
 use std::collections::BTreeSet;
 
 use bevy::color::Srgba;
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{Slider, Ui};
 
 use super::{Desk, theme, units};
 use crate::app::Quality;
 use crate::app::settings::Overlay;
-use crate::app::view::{Activity, CUT_BOX, HULL_ROLES, PRESSING, SEPARATE, UNCOLORED, solver_color};
+use crate::app::view::{
+    Activity, BINORMAL_CONE, BODY_BOX, CLOTH_BOX, CUT_BOX, HULL_ROLES, NORMAL_CONE, PRESSING, SEPARATE, UNCOLORED,
+    solver_color,
+};
 
 /// The solver colours that the legend has room for.
 const MOST_SWATCHES: usize = 10;
 
 pub fn overlays(ui: &mut Ui, desk: &mut Desk) {
     ui.spacing_mut().item_spacing.y = 1.0;
-    for overlay in Overlay::ALL {
+    let of_cloth = if desk.has_cloth() { &Overlay::OF_CLOTH[..] } else { &[] };
+    for &overlay in Overlay::OF_BODIES.iter().chain(of_cloth) {
         let mut shown = desk.settings.shows(overlay);
         if ui.checkbox(&mut shown, overlay.label()).on_hover_text(overlay.hint()).changed() {
             desk.settings.toggle(overlay);
@@ -24,9 +28,21 @@ pub fn overlays(ui: &mut Ui, desk: &mut Desk) {
             legend(ui, overlay, desk);
         }
     }
+    if desk.has_cloth() && [Overlay::Hierarchy, Overlay::Cones].into_iter().any(|overlay| desk.settings.shows(overlay))
+    {
+        level(ui, desk);
+    }
     if desk.coverage.partial {
         ui.label(theme::note("Too many lines: only the nearest are drawn."));
     }
+}
+
+fn level(ui: &mut Ui, desk: &mut Desk) {
+    let nodes = desk.session.status.frame.detection.iter().flat_map(|detection| &detection.nodes);
+    let (deepest, level) = (nodes.map(|node| node.level).max().unwrap_or(0), &mut desk.settings.level);
+    theme::row(ui, &format!("Level {level}"), |ui| {
+        ui.add(Slider::new(level, 0..=deepest.max(*level)).show_value(false));
+    });
 }
 
 fn legend(ui: &mut Ui, overlay: Overlay, desk: &Desk) {
@@ -53,7 +69,9 @@ fn legend(ui: &mut Ui, overlay: Overlay, desk: &Desk) {
             let shown = Activity::ALL.into_iter().filter(|&activity| set_aside || activity != Activity::SetAside);
             shown.map(|activity| (vec![activity.color()], activity.label())).collect()
         }
-        Overlay::Contacts | Overlay::Hulls | Overlay::Bounds => return,
+        Overlay::Hierarchy => vec![(vec![CLOTH_BOX], "Cloth"), (vec![BODY_BOX], "Bodies")],
+        Overlay::Cones => vec![(vec![NORMAL_CONE], "Normals"), (vec![BINORMAL_CONE], "Binormals")],
+        Overlay::Contacts | Overlay::Hulls | Overlay::Bounds | Overlay::Culled | Overlay::Restructured => return,
     };
     for line in keys.chunks(if overlay == Overlay::SolverColors { 1 } else { 2 }) {
         ui.horizontal(|ui| {

@@ -39,6 +39,8 @@ pub enum Request {
     Simd(Simd),
     /// Sets whether frames carry contact points.
     Contacts(bool),
+    /// Sets whether frames carry the nodes of the detector's trees.
+    Nodes(bool),
     /// Applies commands in order, spread evenly over a stretch of real time.
     Commands {
         /// The [`Status::run`] whose bodies they name. Commands for an earlier run are dropped.
@@ -94,6 +96,8 @@ pub struct Sample {
     pub times: StepTimes,
     /// The threads and SIMD level that it ran with.
     pub engine: (usize, Simd),
+    /// Whether a mesh that cloth collides with came, went or changed, or the cloth itself did.
+    pub topology_changed: bool,
 }
 
 /// What has happened since the last [`Remote::collect`]. The view may skip frames, but never samples or errors.

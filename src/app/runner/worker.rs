@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use kerf_lanes::Simd;
 use kerf_scene::Scene;
-use kerf_sim::{Command, Simulation, Snapshot};
+use kerf_sim::{ClothAction, Command, Simulation, Snapshot};
 
 use super::pace::Pace;
 use super::queue::Queue;
@@ -25,6 +25,7 @@ pub struct Worker {
     steps_owed: u64,
     speed: f64,
     contacts: bool,
+    nodes: bool,
     watcher: Option<Watcher>,
 }
 
@@ -53,6 +54,7 @@ impl Worker {
             steps_owed: 0,
             speed: 1.0,
             contacts: false,
+            nodes: false,
             watcher: None,
         }
     }
@@ -108,6 +110,11 @@ impl Worker {
                 self.simulation.publish_contacts(wanted);
                 self.news.open().status.frame = self.simulation.frame();
             }
+            Request::Nodes(wanted) => {
+                self.nodes = wanted;
+                self.simulation.publish_nodes(wanted);
+                self.news.open().status.frame = self.simulation.frame();
+            }
             Request::Commands { run, commands, over } => {
                 if run == self.news.open().status.run {
                     self.accept(commands, over);
@@ -132,6 +139,7 @@ impl Worker {
                     | Command::Unclamp { .. }
                     | Command::ClearOffcuts
                     | Command::FreshStock
+                    | Command::Cloth(ClothAction::Detect { .. })
             )
         };
         if self.paused && commands.iter().any(changes_bodies) {
@@ -157,6 +165,7 @@ impl Worker {
 
     fn begin_run(&mut self, new_scene: Option<Arc<Scene>>) {
         self.simulation.publish_contacts(self.contacts);
+        self.simulation.publish_nodes(self.nodes);
         (self.timings, self.queue, self.steps_owed) = (Timings::default(), Queue::default(), 0);
         self.restart_clock();
         let mut news = self.news.open();
@@ -191,7 +200,8 @@ impl Worker {
 
         let mut news = self.news.open();
         let engine = (news.status.threads, news.status.simd);
-        news.samples.push(Sample { step: frame.step, times, engine });
+        let topology_changed = frame.detection.as_ref().is_some_and(|own| own.statistics.topology_changed);
+        news.samples.push(Sample { step: frame.step, times, engine, topology_changed });
         let status = &mut news.status;
         status.previous = std::mem::replace(&mut status.frame, frame);
         (status.made, status.interval, status.ratio) = (now, interval, self.pace.ratio());

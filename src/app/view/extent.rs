@@ -10,6 +10,9 @@ use kerf_scene::{Motion, Scene};
 /// The size of a new body where there is none to compare with, as a share of the scenery's.
 const SHARE_OF_SCENERY: f32 = 0.05;
 
+/// A cloth counts as a body of this share of its size, which it can catch.
+const SHARE_OF_CLOTH: f32 = 0.12;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Extent {
     /// What there is to look at: the bodies that can move, down to what they will land on. Floors are far wider.
@@ -37,8 +40,12 @@ impl Extent {
                 sizes.push(local.size().element_product().cbrt().max(local.size().max_element() / 4.0));
             }
         }
+        for bounds in scene.cloths.iter().map(|cloth| cloth.mesh.bounds()) {
+            moving = join(moving, bounds);
+            sizes.push(SHARE_OF_CLOTH * bounds.size().max_element());
+        }
         let whole = scenery.iter().copied().fold(moving, join);
-        if scene.bodies.is_empty() {
+        if scenery.is_empty() && sizes.is_empty() {
             let room = Aabb { min: -Vec3::ONE, max: Vec3::ONE };
             return Self { subject: room, whole: room, ground: None, body_size: 2.0 * SHARE_OF_SCENERY };
         } else if sizes.is_empty() {

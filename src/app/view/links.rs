@@ -1,4 +1,4 @@
-//! Lines that are always drawn: ropes, and the pull of the hand.
+//! Lines that are always drawn: ropes, the cords of cloth, and the pull of the hand.
 
 use std::time::Instant;
 
@@ -35,6 +35,8 @@ pub fn draw(mut lines: Gizmos<Links>, session: Res<Session>) {
         let along = (0..=PIECES).map(|piece| f32::from(piece) / f32::from(PIECES));
         lines.linestrip(along.map(|t| start.lerp(end, t) + down * (4.0 * sag * t * (1.0 - t))), ROPE);
     }
+    status.frame.cords.iter().for_each(|&[from, to]| lines.line(from, to, ROPE));
+    status.frame.held_cloths.iter().for_each(|held| lines.line(held.point, held.target, PULL));
     if let Some(held) = status.frame.held {
         lines.line(held.point, held.target, PULL);
     }

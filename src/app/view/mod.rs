@@ -3,9 +3,11 @@
 mod blades;
 mod bodies;
 mod camera;
+mod cloth;
 mod cuts;
 mod extent;
 mod figure;
+mod hierarchy;
 mod links;
 mod model;
 mod orbit;
@@ -26,8 +28,10 @@ use super::Stage;
 pub use bodies::{Bodies, Hit};
 #[cfg(feature = "vr")]
 pub use camera::{Eye, WindowCamera};
+pub use cloth::{ClothPick, pick_cloth};
 pub use cuts::{CUT_BOX, HULL_ROLES};
 pub use extent::Extent;
+pub use hierarchy::{BINORMAL_CONE, BODY_BOX, CLOTH_BOX, NORMAL_CONE};
 pub use orbit::{Orbit, Ray};
 pub use overlays::{Coverage, PRESSING, SEPARATE, UNCOLORED, solver_color};
 pub use paint::{Activity, Paints};
@@ -49,7 +53,9 @@ pub fn plugin(app: &mut App) {
                     camera::follow_orbit,
                     camera::apply_quality,
                     sky::fit_shadows,
+                    cloth::draw,
                     overlays::draw,
+                    hierarchy::draw,
                     links::draw,
                     blades::draw,
                     sawdust::draw,

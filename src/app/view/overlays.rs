@@ -57,6 +57,14 @@ fn part_color(index: usize) -> Srgba {
     if index == 0 { HULL } else { Hsla::from(solver_color(index as u8)).with_lightness(0.35).into() }
 }
 
+/// The most lines that one overlay draws.
+pub fn line_budget(quality: Quality) -> usize {
+    match quality {
+        Quality::Low | Quality::Vr => 30_000,
+        Quality::High => 250_000,
+    }
+}
+
 pub fn draw(
     (mut edges, mut marks): (Gizmos<Edges>, Gizmos<Marks>),
     mut session: ResMut<Session>,
@@ -69,10 +77,7 @@ pub fn draw(
     let contacts = by_color || settings.shows(Overlay::Contacts);
     session.want_contacts(contacts);
     let frame = &session.status.frame;
-    let lines = match settings.quality {
-        Quality::Low | Quality::Vr => 30_000,
-        Quality::High => 250_000,
-    };
+    let lines = line_budget(settings.quality);
     let mut budget = Budget { lines, eye: orbit.eye(), forward: orbit.forward(), exceeded: false };
 
     if settings.shows(Overlay::Hulls) {

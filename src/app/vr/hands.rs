@@ -74,6 +74,7 @@ pub fn holding(hand: &HandFrame) -> Holding {
     match (hand.tool, hand.held) {
         (Some(tool), _) => Holding::Tool(tool),
         (None, Some(_)) => Holding::Work,
+        (None, None) if hand.holds_cloth => Holding::Work,
         (None, None) => Holding::Nothing,
     }
 }

@@ -135,6 +135,14 @@ impl Cloths {
         self.infos.iter().enumerate().map(frame).collect()
     }
 
+    pub fn cords(&self, rigid: &kerf_rigid::World) -> Vec<[Vec3; 2]> {
+        let ends = self.ties.iter().filter(|(tie, _)| tie.length > 0.0).filter_map(|&(tie, body)| {
+            let far = body.map_or(Some(tie.point), |body| Some(rigid.body(body)?.pose.transform_point(tie.point)))?;
+            Some([self.world.positions(tie.cloth).nth(tie.vertex as usize)?, far])
+        });
+        ends.collect()
+    }
+
     pub fn held(&self) -> Vec<HeldCloth> {
         let held = |holder: Holder| {
             self.world.held(holder.number()).map(|(cloth, [point, target])| HeldCloth { holder, cloth, point, target })

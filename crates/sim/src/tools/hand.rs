@@ -37,11 +37,12 @@ impl Hand {
 
 impl State {
     pub fn act(&mut self, side: Side, action: HandAction) {
+        self.lead_cloth(side, action);
         self.with_hand(side, |state, hand| match action {
             HandAction::Move(pose) => state.move_hand(hand, pose),
             HandAction::Lose => (hand.is_lost, hand.trigger) = (true, false),
             HandAction::Take(body) => _ = state.take(hand, body),
-            HandAction::TakeNearest => _ = state.nearest(hand, side).and_then(|body| state.take(hand, body)),
+            HandAction::TakeNearest => _ = state.take_nearest(hand, side),
             HandAction::Fetch(kind) => _ = state.fetch(hand, kind),
             HandAction::PutBack => state.put_back(hand),
             HandAction::LetGo => state.open(hand).into_iter().for_each(|body| state.offer_to_vices(body)),
@@ -67,6 +68,16 @@ impl State {
             self.leave_slots(hand);
             self.rigid.place_body(body, &Pose::new(carried.position, carried.rotation.normalize()));
         }
+    }
+
+    fn take_nearest(&mut self, hand: &mut Hand, side: Side) -> Option<()> {
+        let body = self.nearest(hand, side);
+        let is_tool = body.and_then(|body| self.info(body)?.tool).is_some();
+        if !is_tool && self.pinch(side, hand.pose?.position).is_some() {
+            self.open(hand);
+            return Some(());
+        }
+        self.take(hand, body?)
     }
 
     /// The other hand's tool is left to it, or steadying the work would snatch the saw.

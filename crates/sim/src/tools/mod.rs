@@ -6,6 +6,7 @@ mod clamp;
 mod hammer;
 mod hand;
 mod keen;
+mod pinch;
 mod stock;
 mod tuning;
 
@@ -16,6 +17,7 @@ use kerf_geometry::Pose;
 use kerf_rigid::BodyId;
 use kerf_scene::{Body, Scene, ToolKind};
 
+use crate::cloth::Holder;
 use crate::state::State;
 use bite::Slot;
 use clamp::Vice;
@@ -49,7 +51,7 @@ pub enum HandAction {
     Lose,
     /// A tool snaps into it. Anything else is held as it lies, and comes out of its clamp.
     Take(BodyId),
-    /// The same for the nearest thing in reach, with tools first.
+    /// The same for the nearest thing in reach, with tools first, and then cloth.
     TakeNearest,
     /// Takes a tool of this kind from wherever it is, or a new one. A tool that it has already is put back.
     Fetch(ToolKind),
@@ -70,6 +72,8 @@ pub struct HandFrame {
     pub held: Option<BodyId>,
     /// What that is, if it is a tool.
     pub tool: Option<ToolKind>,
+    /// Whether it holds cloth instead.
+    pub holds_cloth: bool,
     /// What it feels through the tool.
     pub blade: BladeFeel,
 }
@@ -159,9 +163,16 @@ impl State {
     }
 
     pub fn hand_frames(&self) -> [HandFrame; 2] {
-        self.tools.hands.each_ref().map(|hand| {
-            let held = self.held_by(hand);
-            HandFrame { held, tool: held.and_then(|body| Some(self.info(body)?.tool?.kind)), blade: hand.feel }
+        let pinches = self.cloths.as_ref().map(|cloths| cloths.held()).unwrap_or_default();
+        Side::BOTH.map(|side| {
+            let hand = &self.tools.hands[side as usize];
+            let (held, holds_cloth) = (self.held_by(hand), pinches.iter().any(|own| own.holder == Holder::Hand(side)));
+            HandFrame {
+                held,
+                tool: held.and_then(|body| Some(self.info(body)?.tool?.kind)),
+                holds_cloth,
+                blade: hand.feel,
+            }
         })
     }
 

@@ -7,6 +7,9 @@ pub const FIRM_FREQUENCY: f32 = 30.0;
 /// How far a hand reaches for something to take.
 pub const GRASP: f32 = 0.1;
 
+/// The same for cloth, which comes before the body that it lies on.
+pub const PINCH: f32 = 0.08;
+
 /// A tool that is stuck this far behind its hand is wrenched free, and anything else is dropped.
 pub const ARM: f32 = 0.7;
 

@@ -5,4 +5,5 @@ mod brute_force;
 mod crossings;
 mod cutting;
 mod determinism;
+mod hands;
 mod rig;
