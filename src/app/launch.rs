@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use bevy::app::{PluginGroupBuilder, TerminalCtrlCHandlerPlugin};
+use bevy::app::PluginGroupBuilder;
 use bevy::log::LogPlugin;
 use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
@@ -279,6 +279,8 @@ fn end_when_drawing_cannot_go_on(
 #[cfg(unix)]
 fn end_cleanly_on_terminate() {
     use std::ffi::c_int;
+
+    use bevy::app::TerminalCtrlCHandlerPlugin;
 
     const SIGTERM: c_int = 15;
     unsafe extern "C" {
