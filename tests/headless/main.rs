@@ -1,5 +1,6 @@
 //! Kerf as its users meet it with no window: the real binary, and the library. One test binary, as each is slow to link.
 
+mod cloth;
 mod collide;
 mod commands;
 mod concave;

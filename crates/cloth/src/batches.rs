@@ -46,6 +46,13 @@ impl<const N: usize, const C: usize> Batch<N, C> {
     #[inline(always)]
     pub fn scatter<L: Lanes>(&self, corner: usize, first: usize, columns: [L; 4], to: &mut [Vec4]) {
         let (vertices, live) = (&self.vertices[corner][first..first + L::WIDTH], self.count - first);
+        if live >= L::WIDTH {
+            return L::scatter(
+                columns,
+                #[inline(always)]
+                |lane, quad| to[vertices[lane] as usize] = Vec4::from_array(quad),
+            );
+        }
         L::scatter(
             columns,
             #[inline(always)]

@@ -50,16 +50,14 @@ pub struct Elastic<'a> {
 }
 
 impl<'a> Elastic<'a> {
-    pub fn new(mesh: &Mesh, layout: &'a Layout, simd: Simd) -> Self {
-        let positions: Vec<Vec4> = mesh.positions.iter().map(|position| position.extend(0.0)).collect();
+    /// For sub-steps of this many seconds.
+    pub fn new(mesh: &Mesh, layout: &'a Layout, substep: f32, simd: Simd) -> Self {
+        let weighed = mesh.positions.iter().zip(&layout.inverse_masses);
+        let positions: Vec<Vec4> = weighed.map(|(position, &inverse_mass)| position.extend(inverse_mass)).collect();
         let (panels, hinges) = (&layout.panels.0, &layout.hinges.groups);
         let begin = |index: usize| {
-            simd.run(Begin(
-                &panels[index],
-                &hinges[index],
-                &positions[first_vertex(index, panels.len())..],
-                &mesh.creeps,
-            ))
+            let positions = &positions[first_vertex(index, panels.len())..];
+            simd.run(Begin { panels: &panels[index], hinges: &hinges[index], positions, creeps: &mesh.creeps, substep })
         };
         Self { groups: (0..panels.len()).into_par_iter().with_min_len(2).map(begin).collect(), simd }
     }
@@ -84,25 +82,31 @@ impl<'a> Elastic<'a> {
         let mut strains = vec![[0.0; 2]; triangles];
         for (batch, state) in self.groups.iter().flat_map(|group| group.panels.iter().zip(&group.panel_states)) {
             for (lane, &triangle) in batch.sources[..batch.count].iter().enumerate() {
-                strains[triangle as usize] = [state.strains[0][lane], state.strains[1][lane]];
+                strains[triangle as usize] = state.strains(lane);
             }
         }
         strains
     }
 }
 
-struct Begin<'a, 'b>(&'a [PanelBatch], &'a [HingeBatch], &'b [Vec4], &'b [[f32; 2]]);
+struct Begin<'a, 'b> {
+    panels: &'a [PanelBatch],
+    hinges: &'a [HingeBatch],
+    positions: &'b [Vec4],
+    creeps: &'b [[f32; 2]],
+    substep: f32,
+}
 
 impl<'a> Kernel for Begin<'a, '_> {
     type Output = Group<'a>;
 
     fn run<L: Lanes>(self) -> Group<'a> {
-        let Self(panels, hinges, positions, creeps) = self;
+        let Self { panels, hinges, positions, creeps, substep } = self;
         L::enable(
             #[inline(always)]
             || Group {
                 panels,
-                panel_states: stretch::begin::<L>(panels, positions, creeps),
+                panel_states: stretch::begin::<L>(panels, positions, creeps, substep.recip()),
                 hinges,
                 hinge_states: bend::begin::<L>(hinges, positions),
             },

@@ -35,7 +35,7 @@ impl Default for Fabric {
             mass_per_area: 0.2,
             stretch_stiffness: 600.0,
             shear_stiffness: 30.0,
-            bend_stiffness: 2e-5,
+            bend_stiffness: 2e-4,
             damping: 1.0,
             friction: 0.6,
             drag: 1.2,

@@ -60,6 +60,11 @@ struct Plan {
 }
 
 impl Plan {
+    /// In seconds.
+    fn substep(&self) -> f32 {
+        self.span / (self.rounds * self.substeps) as f32
+    }
+
     fn share_at(&self, rounds: f32) -> f32 {
         let [start, end] = self.shares;
         if rounds == self.rounds as f32 { end } else { start + (end - start) * rounds / self.rounds as f32 }
@@ -127,7 +132,7 @@ impl World {
         let looking = clock.elapsed();
 
         let layout = self.layout.clone();
-        let mut elastic = Elastic::new(&self.mesh, &layout, around.simd);
+        let mut elastic = Elastic::new(&self.mesh, &layout, plan.substep(), around.simd);
         let ends = self.advance(around, (&mut elastic, bodies), &outlook, plan);
 
         let clock = Instant::now();
@@ -176,7 +181,7 @@ impl World {
         plan: Plan,
     ) -> Vec<Vec3> {
         let (mesh, layout, span) = (&self.mesh, &*self.layout, plan.span / plan.rounds as f32);
-        let mut motion = Motion::new(mesh, layout, span / plan.substeps as f32);
+        let mut motion = Motion::new(mesh, layout, plan.substep());
         let winds = winds(mesh, around.weather.wind, self.time + f64::from(plan.shares[0] * around.dt));
         let sieve = Sieve { reach: CONTACT_REACH * thickness, span, rim: RIM * thickness };
         let mut contacts = Contacts::default();
@@ -213,13 +218,16 @@ impl World {
 
         let ends: Vec<Vec3> =
             mesh.positions.iter().zip(&motion.shifts).map(|(&start, shift)| start + shift.truncate()).collect();
-        if !ends.iter().all(|end| end.abs().cmplt(Vec3::splat(FARTHEST)).all()) {
+        let velocities: Vec<Vec3> = (0..ends.len()).map(|vertex| motion.velocity(vertex).truncate()).collect();
+        let is_within =
+            |vectors: &[Vec3], most: f32| vectors.iter().all(|vector| vector.length_squared() < most * most);
+        if !is_within(&ends, FARTHEST) || !is_within(&velocities, FASTEST) {
             self.counts.was_stopped = true;
             self.mesh.velocities.fill(Vec3::ZERO);
             bodies.iter_mut().for_each(|body| body.forget_detour(plan.shares[1]));
             return self.mesh.positions.clone();
         }
-        self.mesh.velocities = (0..ends.len()).map(|vertex| motion.velocity(vertex).truncate()).collect();
+        self.mesh.velocities = velocities;
         ends
     }
 }

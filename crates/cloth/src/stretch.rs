@@ -26,16 +26,32 @@ pub type PanelBatch = Batch<3, 7>;
 /// Every triangle, by block.
 pub struct Panels(pub Vec<Vec<PanelBatch>>);
 
-/// What a batch keeps during a pass.
+/// What a batch keeps during a pass, for its warp and its weft.
 #[derive(Clone, Default)]
 #[repr(C, align(64))]
-pub struct PanelState {
-    /// U and V before anything has moved.
-    threads: [Column; 6],
-    /// What a unit of warp and of weft has crept to.
-    lengths: [Column; 2],
-    /// Beyond that, in the latest sub-step, from the force that they bore.
-    pub strains: [Column; 2],
+pub struct PanelState([Thread; 2]);
+
+#[derive(Clone, Default)]
+struct Thread {
+    /// U or V before anything has moved.
+    start: [Column; 3],
+    /// What a unit of it has crept to.
+    length: Column,
+    /// The correction for a unit of error when it is stretched, and when it is shortened.
+    gains: [Column; 2],
+    /// α, or A if that is more.
+    compliance: Column,
+    /// The correction at which it yields, and that of the latest sub-step.
+    most: Column,
+    latest: Column,
+}
+
+impl PanelState {
+    /// Of a lane's warp and weft beyond their creep, from the force that they bore last.
+    pub fn strains(&self, lane: usize) -> [f32; 2] {
+        let [warp, weft] = &self.0;
+        [warp.latest[lane] * warp.compliance[lane], weft.latest[lane] * weft.compliance[lane]]
+    }
 }
 
 /// Sub-steps in a second that give a sheet its stiffness.
@@ -95,22 +111,48 @@ fn threads_of<L: Lanes>(batch: &PanelBatch, first: usize, [a, b, c]: [Vectors<L>
     ]
 }
 
-/// Measures the threads at `positions`. The sub-steps add only displacements, which are small enough to be precise.
+/// The three corners' weights in U or V.
 #[inline(always)]
-pub fn begin<L: Lanes>(batches: &[PanelBatch], positions: &[Vec4], creeps: &[[f32; 2]]) -> Vec<PanelState> {
+fn weights_of<L: Lanes>(batch: &PanelBatch, first: usize, thread: usize) -> [L; 3] {
+    let (second, third): (L, L) = (batch.column(thread, first), batch.column(thread + 1, first));
+    [-(second + third), second, third]
+}
+
+/// Measures the threads at `positions`, which hold inverse masses too. The sub-steps add only displacements, which are
+/// small enough to be precise. `rate` is sub-steps in a second.
+#[inline(always)]
+pub fn begin<L: Lanes>(batches: &[PanelBatch], positions: &[Vec4], creeps: &[[f32; 2]], rate: f32) -> Vec<PanelState> {
     let mut states = vec![PanelState::default(); batches.len()];
-    for (batch, state) in batches.iter().zip(&mut states) {
+    for (batch, PanelState(threads)) in batches.iter().zip(&mut states) {
         for (lane, &triangle) in batch.sources.iter().enumerate() {
-            [state.lengths[0][lane], state.lengths[1][lane]] = creeps[triangle as usize].map(|creep| 1.0 + creep);
+            let [warp, weft] = creeps[triangle as usize];
+            (threads[0].length[lane], threads[1].length[lane]) = (1.0 + warp, 1.0 + weft);
         }
         for first in (0..MAX_WIDTH).step_by(L::WIDTH) {
-            let (a, b) = (batch.gather::<L>(0, first, positions).0, batch.gather(1, first, positions).0);
-            let [warp, weft] = threads_of(batch, first, [a, b, batch.gather(2, first, positions).0]);
-            store_vectors(warp, &mut state.threads[..3], first);
-            store_vectors(weft, &mut state.threads[3..], first);
+            let ((a, wa), (b, wb)) = (batch.gather::<L>(0, first, positions), batch.gather(1, first, positions));
+            let (c, wc) = batch.gather(2, first, positions);
+            let starts = threads_of(batch, first, [a, b, c]);
+            let compliance = batch.column::<L>(STRETCH, first) * L::splat(rate * rate) + L::splat(TINY);
+            for (index, column) in [WARP, WEFT].into_iter().enumerate() {
+                let (thread, inverse_mass) =
+                    (&mut threads[index], Gradient::new(weights_of(batch, first, column), [wa, wb, wc]).inverse_mass);
+                store_vectors(starts[index], &mut thread.start, first);
+                gain(compliance, inverse_mass).store(&mut thread.gains[0][first..]);
+                gain(compliance * L::splat(BUCKLING), inverse_mass).store(&mut thread.gains[1][first..]);
+                compliance.greater(inverse_mass).store(&mut thread.compliance[first..]);
+                (batch.column::<L>(LIMIT, first) / compliance.greater(inverse_mass)).store(&mut thread.most[first..]);
+            }
         }
     }
     states
+}
+
+/// 1 / (β + A / 2).
+#[inline(always)]
+fn gain<L: Lanes>(compliance: L, inverse_mass: L) -> L {
+    let (one, compliance) = (L::splat(1.0), compliance.greater(inverse_mass));
+    let share = inverse_mass / compliance;
+    L::splat(2.0) / (compliance * (one + share + (one - share * share).sqrt()))
 }
 
 /// What stretches a thread by a unit: the three corners' weights, and the inverse mass that they meet.
@@ -137,17 +179,18 @@ fn dot<L: Lanes>(a: [L; 3], b: [L; 3]) -> L {
 /// What keeps a divisor from being zero.
 const TINY: f32 = 1e-18;
 
-/// The correction of one set of threads, and their strain.
-#[inline(always)]
-fn pull<L: Lanes>(thread: Vectors<L>, rest: L, inverse_mass: L, compliance: L, limit: L) -> (Vectors<L>, L) {
-    let (half, length) = (L::splat(0.5), thread.dot(thread).sqrt());
-    let error = length - rest;
-    let compliance = L::select(error.below(L::zero()), compliance * L::splat(BUCKLING), compliance);
-    let compliance = compliance.greater(inverse_mass) + L::splat(TINY);
-    let share = inverse_mass / compliance;
-    let divisor = half * (L::splat(1.0) + share + (L::splat(1.0) - share * share).sqrt());
-    let strain = (error / divisor).lesser(limit);
-    (thread * (-strain / (compliance * length + L::splat(TINY))), strain)
+impl Thread {
+    /// The correction for its being `now`.
+    #[inline(always)]
+    fn pull<L: Lanes>(&mut self, now: Vectors<L>, first: usize) -> Vectors<L> {
+        let length = now.dot(now).sqrt();
+        let error = length - L::load(&self.length[first..]);
+        let gain =
+            L::select(error.below(L::zero()), L::load(&self.gains[1][first..]), L::load(&self.gains[0][first..]));
+        let correction = (error * gain).lesser(L::load(&self.most[first..]));
+        correction.store(&mut self.latest[first..]);
+        now * (-correction / (length + L::splat(TINY)))
+    }
 }
 
 /// One sub-step. `shifts` holds each vertex's displacement and inverse mass, and `rate` is sub-steps in a second.
@@ -159,31 +202,25 @@ pub fn solve<L: Lanes>(batches: &[PanelBatch], states: &mut [PanelState], shifts
             let ((a, wa), (b, wb)) = (batch.gather::<L>(0, first, shifts), batch.gather(1, first, shifts));
             let (c, wc) = batch.gather(2, first, shifts);
             let [u, v] = threads_of(batch, first, [a, b, c]);
-            let (u, v) = (u + load_vectors(&state.threads[..3], first), v + load_vectors(&state.threads[3..], first));
-            let [u1, u2]: [L; 2] = [batch.column(WARP, first), batch.column(WARP + 1, first)];
-            let [v1, v2]: [L; 2] = [batch.column(WEFT, first), batch.column(WEFT + 1, first)];
-            let weft_weights = [-(v1 + v2), v1, v2];
-            let warp = Gradient::new([-(u1 + u2), u1, u2], [wa, wb, wc]);
+            let (u, v) = (u + load_vectors(&state.0[0].start, first), v + load_vectors(&state.0[1].start, first));
+            let weft_weights = weights_of(batch, first, WEFT);
+            let warp = Gradient::new(weights_of(batch, first, WARP), [wa, wb, wc]);
             let weft = Gradient::new(weft_weights, [wa, wb, wc]);
             let coupling = dot(warp.moves, weft_weights);
-            let (stretch, limit) = (batch.column::<L>(STRETCH, first) * scale, batch.column(LIMIT, first));
+            let (stretch, limit): (L, L) = (batch.column::<L>(STRETCH, first) * scale, batch.column(LIMIT, first));
 
-            let (along_warp, warp_strain) =
-                pull(u, L::load(&state.lengths[0][first..]), warp.inverse_mass, stretch, limit);
+            let along_warp = state.0[0].pull(u, first);
             let (u, v) = (u + along_warp * warp.inverse_mass, v + along_warp * coupling);
-            let (along_weft, weft_strain) =
-                pull(v, L::load(&state.lengths[1][first..]), weft.inverse_mass, stretch, limit);
+            let along_weft = state.0[1].pull(v, first);
             let (u, v) = (u + along_weft * coupling, v + along_weft * weft.inverse_mass);
-            warp_strain.store(&mut state.strains[0][first..]);
-            weft_strain.store(&mut state.strains[1][first..]);
 
             let skew = u.dot(v);
             let inverse_mass = warp.inverse_mass * v.dot(v) + weft.inverse_mass * u.dot(u) + two * coupling * skew;
             let inverse_mass = inverse_mass.greater(L::splat(TINY));
-            let soft = -skew / (batch.column::<L>(SHEAR, first) * scale + inverse_mass);
-            let left = skew + soft * inverse_mass;
+            let soft = L::splat(1.0) / (batch.column::<L>(SHEAR, first) * scale + inverse_mass);
+            let (hard, left) = (L::splat(1.0) / (stretch + inverse_mass), skew - skew * inverse_mass * soft);
             let jammed = left - left.greater(L::splat(-SHEAR_LOCK)).lesser(L::splat(SHEAR_LOCK));
-            let shear = soft - jammed.greater(-limit).lesser(limit) / (stretch + inverse_mass);
+            let shear = -(skew * soft + jammed.greater(-limit).lesser(limit) * hard);
 
             let (along_warp, along_weft) = (along_warp + v * shear, along_weft + u * shear);
             let a = a + along_warp * warp.moves[0] + along_weft * weft.moves[0];

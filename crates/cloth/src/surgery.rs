@@ -1,16 +1,19 @@
 //! Changes to the mesh's topology: splitting edges, and parting the triangles round a vertex.
 
 use glam::Vec3;
-use kerf_geometry::DisjointSets;
+use kerf_fastcd::elementary::triangles_intersect;
+use kerf_geometry::{Aabb, DisjointSets, Random};
 
 use crate::mesh::{Knot, Mesh};
-use crate::tuning::{CRACK, ROUNDING};
+use crate::tuning::{CRACK, CRACK_ATTEMPTS, ROUNDING};
 
 /// A mesh that is being changed.
 pub struct Surgery<'a> {
     pub mesh: &'a mut Mesh,
     /// The triangles round each vertex.
     fans: Vec<Vec<u32>>,
+    /// Round each triangle, with room for its corners to be drawn back.
+    bounds: Vec<Aabb>,
 }
 
 impl<'a> Surgery<'a> {
@@ -19,7 +22,11 @@ impl<'a> Surgery<'a> {
         for (triangle, index) in mesh.triangles.iter().zip(0..) {
             triangle.iter().for_each(|&vertex| fans[vertex as usize].push(index));
         }
-        Self { mesh, fans }
+        let bounds = |triangle: &[u32; 3]| {
+            let corners = triangle.iter().map(|&vertex| mesh.positions[vertex as usize]);
+            Aabb::from_points(corners).expanded(10.0 * CRACK * mesh.sheet_of(triangle[0]).thickness)
+        };
+        Self { bounds: mesh.triangles.iter().map(bounds).collect(), mesh, fans }
     }
 
     pub fn fan(&self, vertex: u32) -> &[u32] {
@@ -69,6 +76,7 @@ impl<'a> Surgery<'a> {
             self.mesh.triangles[index as usize] = with_middle_for(to);
             self.mesh.triangles.push(with_middle_for(from));
             self.mesh.creeps.push(self.mesh.creeps[index as usize]);
+            self.bounds.push(self.bounds[index as usize]);
             self.fans[b].retain(|&other| other != index);
             self.fans[middle as usize].push(index);
             with_middle_for(from).iter().for_each(|&vertex| self.fans[vertex as usize].push(added));
@@ -107,12 +115,36 @@ impl<'a> Surgery<'a> {
             *corners = corners.map(|corner| if corner == vertex { copy } else { corner });
             self.fans[copy as usize].push(triangle);
         }
-        copies.into_iter().for_each(|copy| self.draw_back(copy));
+        self.draw_back(&copies);
         first_added..self.fans.len() as u32
     }
 
-    /// Moves a vertex a hair into its own triangles, so that the lips of a crack do not touch.
-    fn draw_back(&mut self, vertex: u32) {
+    /// Moves each copy of a vertex a hair into its own triangles, so that the lips of a crack do not touch. In a crumpled
+    /// spot that may take one lip through another, and then other directions are tried.
+    fn draw_back(&mut self, copies: &[u32]) {
+        let position = self.mesh.positions[copies[0] as usize];
+        let distance =
+            (CRACK * self.mesh.sheet_of(copies[0]).thickness).max(4.0 * ROUNDING * position.abs().max_element());
+        let inwards: Vec<Vec3> = copies.iter().map(|&copy| self.inward(copy)).collect();
+        let moved: Vec<u32> = copies.iter().flat_map(|&copy| self.fan(copy)).copied().collect();
+        let reach = moved.iter().fold(Aabb::EMPTY, |reach, &triangle| reach.union(&self.bounds[triangle as usize]));
+        let near: Vec<u32> =
+            (0..).zip(&self.bounds).filter(|(_, bounds)| bounds.overlaps(&reach)).map(|(index, _)| index).collect();
+        let mut random = Random::new(copies[0].into());
+        // The first comes again last, in case none is clear.
+        for attempt in (0..CRACK_ATTEMPTS).chain([0]) {
+            let spread = (0.3 * attempt as f32).min(3.0);
+            for (&copy, &inward) in copies.iter().zip(&inwards) {
+                let direction = (inward + random.unit_vector() * spread).normalize_or_zero();
+                self.mesh.positions[copy as usize] = position + direction * distance;
+            }
+            if !moved.iter().any(|&own| near.iter().any(|&other| self.cross(own, other))) {
+                break;
+            }
+        }
+    }
+
+    fn inward(&self, vertex: u32) -> Vec3 {
         let position = self.mesh.positions[vertex as usize];
         let inward = |&triangle: &u32| {
             let others = self.mesh.triangles[triangle as usize].into_iter().filter(|&corner| corner != vertex);
@@ -121,9 +153,26 @@ impl<'a> Surgery<'a> {
             // Along the bisector, and longer for a wider corner.
             (first + second).normalize_or_zero() * first.distance(second)
         };
-        let direction = self.fan(vertex).iter().map(inward).sum::<Vec3>().normalize_or_zero();
-        let distance =
-            (CRACK * self.mesh.sheet_of(vertex).thickness).max(4.0 * ROUNDING * position.abs().max_element());
-        self.mesh.positions[vertex as usize] += direction * distance;
+        self.fan(vertex).iter().map(inward).sum::<Vec3>().normalize_or_zero()
+    }
+
+    /// Whether two triangles meet anywhere but in the vertices that they share.
+    fn cross(&self, first: u32, second: u32) -> bool {
+        let [a, b] = [first, second].map(|triangle| self.mesh.triangles[triangle as usize]);
+        let place = |corners: [u32; 3]| corners.map(|vertex| self.mesh.positions[vertex as usize]);
+        let far_side = |corners: [u32; 3], from: u32| {
+            let at = corners.iter().position(|&corner| corner == from).unwrap_or(0);
+            place([corners[(at + 1) % 3], corners[(at + 2) % 3], corners[(at + 2) % 3]])
+        };
+        let mut shared = a.into_iter().filter(|vertex| b.contains(vertex));
+        self.bounds[first as usize].overlaps(&self.bounds[second as usize])
+            && match (shared.next(), shared.next()) {
+                (None, _) => triangles_intersect(place(a), place(b)),
+                (Some(vertex), None) => {
+                    triangles_intersect(far_side(a, vertex), place(b))
+                        || triangles_intersect(far_side(b, vertex), place(a))
+                }
+                _ => false,
+            }
     }
 }

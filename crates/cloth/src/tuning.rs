@@ -79,6 +79,9 @@ pub const IMPACT_GAP: f32 = 0.25;
 /// In thicknesses: how far each lip of a new tear or cut draws back. It is less than the least gap.
 pub const CRACK: f32 = 0.005;
 
+/// Directions that are tried for that, until the lips are clear of each other.
+pub const CRACK_ATTEMPTS: usize = 48;
+
 /// Of the greatest coordinate: points that are nearer than this cannot be told apart.
 pub const ROUNDING: f32 = 2.0 * f32::EPSILON;
 
@@ -112,5 +115,6 @@ pub const SNAP: f32 = 0.2;
 /// Of a mean triangle's area: a cut makes none that is smaller, so that a blade cannot grind cloth ever finer.
 pub const SMALLEST_CUT: f32 = 0.06;
 
-/// In metres: cloth that goes further from the origin, or stops being finite, is stopped where it was.
+/// In metres and m/s: cloth that goes further from the origin or faster, or stops being finite, is stopped where it was.
 pub const FARTHEST: f32 = 1e7;
+pub const FASTEST: f32 = 2e4;

@@ -122,7 +122,7 @@ fn cloths() {
     assert_eq!(banner.attachments, expected);
 
     assert_eq!((&*square.name, square.mesh.triangles.len()), ("cloth", 2));
-    assert_eq!(numbers(square), [0.2, 600.0, 30.0, 2e-5, 1.0, 0.6, 1.2]);
+    assert_eq!(numbers(square), [0.2, 600.0, 30.0, 2e-4, 1.0, 0.6, 1.2]);
     assert_eq!((square.flutter, square.thickness, square.tear_strain), (0.1, None, None));
 }
 

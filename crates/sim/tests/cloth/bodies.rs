@@ -53,9 +53,11 @@ fn a_hammock_catches_a_ball_and_brings_it_to_rest() {
 fn a_crate_rests_on_a_cloth_on_the_floor() {
     let block = "[[body]]\nname = 'crate'\nshape.box.size = [0.3, 0.3, 0.3]\nposition = [0.01, 0.3, 0.02]\n";
     let mut simulation = start(&format!("{FLOOR}{block}{}", sheet(20, "position = [0, 0.02, 0]\nthickness = 0.004")));
-    advance_cleanly(&mut simulation, 90);
+    advance_cleanly(&mut simulation, 30);
+    let landed = body(&simulation, "crate").pose.position;
+    advance_cleanly(&mut simulation, 60);
     let place = body(&simulation, "crate").pose.position;
-    assert!(place.distance(Vec3::new(0.01, 0.15 + 2.0 * 0.004, 0.02)) < 0.004, "{place}");
+    assert!((place.y - (0.15 + 2.0 * 0.004)).abs() < 5e-4 && place.distance(landed) < 0.002, "{landed}, then {place}");
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! However cloth is treated, no step ends with an intersection.
 
 use glam::Vec3;
-use kerf_geometry::Aabb;
-use kerf_sim::{ClothAction, Command, Holder, Simulation};
+use kerf_geometry::{Aabb, Random};
+use kerf_sim::{ClothAction, Command, Holder, Simulation, Sweep};
 
 use crate::brute_force::crossings;
 use crate::rig::*;
@@ -113,4 +113,32 @@ fn a_body_that_starts_in_a_cloth_falls_clear_of_it() {
     advance(&mut simulation, 40);
     advance_cleanly(&mut simulation, 5);
     assert!(body(&simulation, "ball").pose.position.y < 0.5);
+}
+
+#[test]
+fn pelted_torn_and_sliced_at_random() {
+    for seed in 0..6 {
+        let mut random = Random::new(seed);
+        let mut text = format!("[world]\nwind = {}\n{FLOOR}", random.in_box(Vec3::new(4.0, 0.0, 4.0)));
+        text += &sheet(16, &format!("position = [0, 1, 0]\ntear_strain = {}\n{ALL_ROUND}", random.range(0.1, 0.5)));
+        text += &sheet(18, &format!("position = [0, 1.8, 0]\nrotation_deg = {}", random.in_box(Vec3::splat(90.0))));
+        for level in 0..4 {
+            let place = random.in_box(Vec3::splat(0.3)).with_y(2.8 + 0.4 * level as f32);
+            let (size, turn) = (random.in_box(Vec3::splat(0.09)) + 0.11, random.in_box(Vec3::splat(90.0)));
+            text += &format!("[[body]]\nshape.box.size = {size}\nposition = {place}\nrotation_deg = {turn}\n");
+        }
+        let mut simulation = start(&text);
+        for _ in 0..2 {
+            advance_cleanly(&mut simulation, 50);
+            let (along, aside) = (random.unit_vector().with_y(0.0).normalize() * 3.0, random.in_box(Vec3::splat(0.2)));
+            let edge = |y: f32| [aside - along, aside + along].map(|end| end.with_y(y).as_dvec3());
+            simulation.send(Command::Slice(Sweep { from: edge(3.0), to: edge(-0.1), kerf: 0.0 }));
+        }
+        advance_cleanly(&mut simulation, 20);
+        let frame = simulation.frame();
+        assert!(
+            frame.cloths[0].topology.pieces > 1
+                && frame.cloths.iter().all(|cloth| (cloth.topology.area - 1.0).abs() < 1e-5)
+        );
+    }
 }

@@ -34,20 +34,7 @@ pub fn sheet(cells: u32, keys: &str) -> String {
 }
 
 pub fn advance(simulation: &mut Simulation, steps: usize) {
-    (0..steps).for_each(|_| {
-        let t = simulation.step();
-        if std::env::var("V").is_ok() {
-            let f = simulation.frame();
-            eprintln!(
-                "{} {:.0} {:?} {:?} {}",
-                f.step,
-                t.step_ms,
-                f.detection.as_ref().unwrap().counts,
-                f.bodies.last().map(|b| (b.pose.position, b.velocity)),
-                f.cloths[0].velocity
-            );
-        }
-    });
+    (0..steps).for_each(|_| _ = simulation.step());
 }
 
 /// No step may end with an intersection. Returns the most contacts that one had.
