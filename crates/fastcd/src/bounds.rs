@@ -45,12 +45,6 @@ impl Bounds {
         Self { min: at, max: at }
     }
 
-    /// The box round a triangle's paths.
-    #[inline(always)]
-    pub fn swept(paths: &[Path], [a, b, c]: [u32; 3]) -> Self {
-        paths[a as usize].bounds().union(paths[b as usize].bounds()).union(paths[c as usize].bounds())
-    }
-
     #[inline(always)]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
@@ -82,6 +76,51 @@ impl Bounds {
     pub fn area(self) -> f32 {
         let size = self.size();
         size.x * size.y + size.y * size.z + size.z * size.x
+    }
+}
+
+/// A box whose sides move on straight lines through the step. Unlike the box round a whole path, it does not grow with
+/// motion that neighbours share.
+#[derive(Clone, Copy, Debug)]
+pub struct MovingBounds {
+    pub start: Bounds,
+    pub end: Bounds,
+}
+
+impl MovingBounds {
+    pub const EMPTY: Self = Self::still(Bounds::EMPTY);
+
+    #[inline(always)]
+    pub const fn still(bounds: Bounds) -> Self {
+        Self { start: bounds, end: bounds }
+    }
+
+    #[inline(always)]
+    pub fn vertex(path: &Path) -> Self {
+        Self { start: Bounds::point(path.start), end: Bounds::point(path.end) }
+    }
+
+    #[inline(always)]
+    pub fn triangle(paths: &[Path], [a, b, c]: [u32; 3]) -> Self {
+        Self::vertex(&paths[a as usize]).union(Self::vertex(&paths[b as usize])).union(Self::vertex(&paths[c as usize]))
+    }
+
+    #[inline(always)]
+    pub fn union(self, other: Self) -> Self {
+        Self { start: self.start.union(other.start), end: self.end.union(other.end) }
+    }
+
+    /// False only if one lies to the same side of the other at both ends of the step, and so throughout.
+    #[inline(always)]
+    pub fn may_meet(self, other: Self) -> bool {
+        let reaches = |a: Self, b: Self| a.start.min.cmple(b.start.max) | a.end.min.cmple(b.end.max);
+        (reaches(self, other) & reaches(other, self)).all()
+    }
+
+    /// Round all that it passes through.
+    #[inline(always)]
+    pub fn swept(self) -> Bounds {
+        self.start.union(self.end)
     }
 }
 

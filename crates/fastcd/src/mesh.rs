@@ -108,7 +108,7 @@ impl Mesh {
     pub fn bounds(&self) -> Bounds {
         match (self.moved, self.poses, self.tree.nodes.first()) {
             _ if self.surface.triangles.is_empty() => Bounds::EMPTY,
-            (false, _, Some(root)) => root.bounds,
+            (false, _, Some(root)) => root.bounds.swept(),
             (_, Some(poses), _) => {
                 let rest = &self.surface.rest_bounds;
                 let bounds = rest.transformed(&poses[0]).union(&rest.transformed(&poses[1]));

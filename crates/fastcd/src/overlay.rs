@@ -61,7 +61,7 @@ pub(crate) fn nodes(mesh: MeshId, tree: &Tree) -> impl Iterator<Item = NodeView<
             mesh,
             level,
             is_leaf: node.is_leaf(),
-            bounds: node.bounds.into(),
+            bounds: node.bounds.swept().into(),
             normals: view(node.cones.normals),
             binormals: view(node.cones.binormals),
             culled: node.culled,

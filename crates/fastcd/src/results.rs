@@ -28,10 +28,10 @@ pub enum Features {
 /// Two features that share no vertex. Results are sorted by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pair {
-    /// Of the first feature and of the second.
-    pub meshes: [MeshId; 2],
     /// Each in its own mesh's numbering.
     pub vertices: [u32; 4],
+    /// Of the first feature and of the second.
+    pub meshes: [MeshId; 2],
     /// What they form.
     pub features: Features,
 }

@@ -59,7 +59,9 @@ impl Kernel for EdgesKeepApart<'_> {
                         );
                     }
                     let (start, end) = (Gap::new(Shape::EdgeEdge, start), Gap::new(Shape::EdgeEdge, end));
-                    if always_parted(Shape::EdgeEdge, &start, &end, self.clearance).bits() != (1 << L::WIDTH) - 1 {
+                    if always_parted::<L, 1>(Shape::EdgeEdge, &start, &end, self.clearance).bits()
+                        != (1 << L::WIDTH) - 1
+                    {
                         return false;
                     }
                 }

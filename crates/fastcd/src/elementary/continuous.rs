@@ -20,9 +20,9 @@ pub fn first_touch(shape: Shape, start: [DVec3; 4], end: [DVec3; 4]) -> Option<T
         return None;
     }
     let scale = size.max(f64::MIN_POSITIVE).recip();
-    let change = [0, 1, 2].map(|span| (end[span] - start[span]) * scale);
-    let start = start.map(|span| span * scale);
-    let spans_at = |time: f64| [0, 1, 2].map(|span| start[span] + change[span] * time);
+    let change = each_span(|span| (end[span] - start[span]) * scale);
+    let start = each_span(|span| start[span] * scale);
+    let spans_at = |time: f64| each_span(|span| start[span] + change[span] * time);
 
     let volume = Volume::new(start, change);
     let velocities = corners(shape, change);
@@ -34,13 +34,33 @@ pub fn first_touch(shape: Shape, start: [DVec3; 4], end: [DVec3; 4]) -> Option<T
         if time > before {
             came_from = spans[1].cross(spans[2]) * volume.at(before).signum();
         }
+        if let Some(place) = plain_touch(shape, spans) {
+            return Some(describe(shape, time, place, spans, change, came_from));
+        }
         let Some((advance, direction)) = longest_advance(shape, spans, &velocities, 1.0 - time) else { break };
         (time, came_from) = (time + advance, direction);
         if time > 1.0 {
             return None;
         }
     }
-    Some(describe(shape, time, spans_at(time), change, came_from))
+    let [offset, first, second] = spans_at(time).map(|span| Vectors::<f32>::splat(span.as_vec3()));
+    Some(describe(shape, time, Gap { offset, first, second }.nearest(shape), spans_at(time), change, came_from))
+}
+
+/// `[0, 1, 2].map`, which is not inlined here.
+#[inline(always)]
+fn each_span(span: impl Fn(usize) -> DVec3) -> [DVec3; 3] {
+    [span(0), span(1), span(2)]
+}
+
+/// The (u, v) of a touch well within both features, which most are. It only saves the search for a direction.
+#[inline]
+fn plain_touch(shape: Shape, [offset, first, second]: [DVec3; 3]) -> Option<(f32, f32)> {
+    let normal = first.cross(second);
+    let dual = normal * normal.length_squared().recip();
+    let (u, v) = (offset.cross(second).dot(dual), first.cross(offset).dot(dual));
+    let is_inside = (u >= 0.0) & (v >= 0.0) & (if shape == Shape::EdgeEdge { u.max(v) } else { u + v } <= 1.0);
+    (is_inside && (offset - first * u - second * v).length_squared() <= TOUCH * TOUCH).then_some((u as f32, v as f32))
 }
 
 /// In order round the gap. A triangle repeats one.
@@ -58,9 +78,10 @@ fn longest_advance(shape: Shape, spans: [DVec3; 3], velocities: &[DVec3; 4], eno
             4 => from_plane(spans),
             side => from_side(corners[side], corners[(side + 1) % 4]),
         };
-        let heights = corners.map(|corner| corner.dot(direction));
+        let height = |corner: usize| corners[corner].dot(direction);
+        let heights = [height(0), height(1), height(2), height(3)];
         let touch = TOUCH * direction.abs().element_sum() + f64::MIN_POSITIVE;
-        if heights.iter().all(|&height| height > touch) {
+        if heights.iter().fold(true, |all, &height| all & (height > touch)) {
             let falls = velocities.iter().map(|velocity| -velocity.dot(direction));
             let times =
                 falls.zip(heights).filter(|&(fall, _)| fall > 0.0).map(|(fall, height)| (height - 0.5 * touch) / fall);
@@ -92,9 +113,14 @@ fn from_plane([offset, first, second]: [DVec3; 3]) -> DVec3 {
     normal * normal.dot(offset).signum()
 }
 
-fn describe(shape: Shape, time: f64, spans: [DVec3; 3], change: [DVec3; 3], came_from: DVec3) -> Touch {
-    let [offset, first, second] = spans.map(|span| Vectors::<f32>::splat(span.as_vec3()));
-    let (u, v) = Gap { offset, first, second }.nearest(shape);
+fn describe(
+    shape: Shape,
+    time: f64,
+    (u, v): (f32, f32),
+    spans: [DVec3; 3],
+    change: [DVec3; 3],
+    came_from: DVec3,
+) -> Touch {
     let normal = came_from.try_normalize().unwrap_or_else(|| {
         // They touched from the start, so only their motion tells one side from the other.
         let velocity = change[0] - change[1] * f64::from(u) - change[2] * f64::from(v);

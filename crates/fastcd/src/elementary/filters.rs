@@ -28,24 +28,42 @@ pub fn never_coplanar<L: Lanes>(start: &Gap<L>, end: &Gap<L>) -> L::Mask {
     above | (a.below(-error) & b.below(-error) & c.below(-error) & d.below(-error))
 }
 
-/// Whether the direction in which the features are nearest at half time parts them by more than `clearance` throughout.
+/// Whether, in each of `PARTS` parts of the step, the direction in which the features are nearest halfway through it
+/// parts them by more than `clearance`.
 #[inline(always)]
-pub fn always_parted<L: Lanes>(shape: Shape, start: &Gap<L>, end: &Gap<L>, clearance: f32) -> L::Mask {
-    let halfway =
-        Gap { offset: start.offset + end.offset, first: start.first + end.first, second: start.second + end.second };
-    let (u, v) = halfway.nearest(shape);
-    let direction = halfway.at(u, v);
-    let height = direction.dot(direction).sqrt() * L::splat(clearance * (1.0 + DOT_ROUNDING));
-    is_beyond(shape, start, direction, height) & is_beyond(shape, end, direction, height)
+pub fn always_parted<L: Lanes, const PARTS: u8>(shape: Shape, start: &Gap<L>, end: &Gap<L>, clearance: f32) -> L::Mask {
+    let size = reach(start.offset).greater(reach(end.offset))
+        + reach(start.first).greater(reach(end.first))
+        + reach(start.second).greater(reach(end.second));
+    let (mut from, mut least) = (*start, L::splat(1.0));
+    for part in 1..=PARTS {
+        let to = if part == PARTS { *end } else { mixed(start, end, f32::from(part) / f32::from(PARTS)) };
+        let halfway = mixed(&from, &to, 0.5);
+        let (u, v) = halfway.nearest(shape);
+        let direction = halfway.at(u, v);
+        let needed =
+            direction.dot(direction).sqrt() * L::splat(clearance * (1.0 + DOT_ROUNDING)) + dot_error(direction, size);
+        let is_parted = needed.below(height(shape, &from, direction)) & needed.below(height(shape, &to, direction));
+        (from, least) = (to, L::select(is_parted, least, L::zero()));
+    }
+    L::zero().below(least)
 }
 
-/// Whether all of the gap has a dot product above `height` with `direction`.
 #[inline(always)]
-fn is_beyond<L: Lanes>(shape: Shape, gap: &Gap<L>, direction: Vectors<L>, height: L) -> L::Mask {
+fn mixed<L: Lanes>(a: &Gap<L>, b: &Gap<L>, share: f32) -> Gap<L> {
+    let (of_a, of_b) = (L::splat(1.0 - share), L::splat(share));
+    Gap {
+        offset: a.offset * of_a + b.offset * of_b,
+        first: a.first * of_a + b.first * of_b,
+        second: a.second * of_a + b.second * of_b,
+    }
+}
+
+/// The least dot product of `direction` with any vector of the gap.
+#[inline(always)]
+fn height<L: Lanes>(shape: Shape, gap: &Gap<L>, direction: Vectors<L>) -> L {
     let (first, second) = (gap.first.dot(direction).greater(L::zero()), gap.second.dot(direction).greater(L::zero()));
-    let drop = if shape == Shape::EdgeEdge { first + second } else { first.greater(second) };
-    let error = dot_error(direction, reach(gap.offset) + reach(gap.first) + reach(gap.second));
-    (drop + error + height).below(gap.offset.dot(direction))
+    gap.offset.dot(direction) - if shape == Shape::EdgeEdge { first + second } else { first.greater(second) }
 }
 
 /// Two triangles in each lane, measured from the first corner of the first.

@@ -4,20 +4,21 @@
 
 use kerf_lanes::{Lanes, Mask};
 
-use super::Query;
-use crate::MeshId;
-use crate::bounds::{Bits, Bounds};
+use super::{MeshPair, Query};
+use crate::bounds::{MovingBounds, Path, points};
 use crate::mesh::Mesh;
-use crate::tree::LEAF;
+use crate::tree::{Face, LEAF};
+use crate::{MeshId, Moment};
 
-/// Blocks in a cache. A task's nodes have about this many leaves.
-const CACHED: usize = 128;
+/// Blocks in a cache. A task's two subtrees have about this many nodes.
+const CACHED: usize = 160;
 
 /// Up to `N` features of `K` vertices each. Lanes past `count` hold leftovers.
 #[repr(align(64))]
 pub struct Row<const K: usize, const N: usize> {
-    min: [[f32; N]; 3],
-    max: [[f32; N]; 3],
+    /// The boxes, by the end of the step and then by axis. A query at one moment uses only the second.
+    min: [[[f32; N]; 3]; 2],
+    max: [[[f32; N]; 3]; 2],
     /// See [`label`].
     labels: [[f32; N]; K],
     pub vertices: [[u32; K]; N],
@@ -27,38 +28,68 @@ pub struct Row<const K: usize, const N: usize> {
 /// A different number for each vertex, so that lanes can compare indices.
 #[inline(always)]
 fn label(vertex: u32) -> f32 {
-    f32::from_bits(vertex + f32::MIN_POSITIVE.to_bits())
+    f32::from_bits(vertex + 1.0_f32.to_bits())
 }
 
 impl<const K: usize, const N: usize> Row<K, N> {
-    const EMPTY: Self =
-        Self { min: [[0.0; N]; 3], max: [[0.0; N]; 3], labels: [[0.0; N]; K], vertices: [[0; K]; N], count: 0 };
+    const EMPTY: Self = Self {
+        min: [[[0.0; N]; 3]; 2],
+        max: [[[0.0; N]; 3]; 2],
+        labels: [[0.0; N]; K],
+        vertices: [[0; K]; N],
+        count: 0,
+    };
 
+    /// Writes without a branch, since ownership follows no pattern.
     #[inline(always)]
-    fn push(&mut self, vertices: [u32; K], bounds: Bounds) {
-        let index = self.count;
-        for axis in 0..3 {
-            self.min[axis][index] = bounds.min[axis];
-            self.max[axis][index] = bounds.max[axis];
-        }
-        for (labels, vertex) in self.labels.iter_mut().zip(vertices) {
-            labels[index] = label(vertex);
-        }
-        self.vertices[index] = vertices;
-        self.count += 1;
+    fn push_if(&mut self, is_owned: bool, vertices: [u32; K]) {
+        self.vertices[self.count] = vertices;
+        self.count += usize::from(is_owned);
     }
 
-    /// One bit for each feature whose box overlaps `bounds`.
+    /// Sets the boxes and labels from the vertices.
     #[inline(always)]
-    pub fn within<L: Lanes>(&self, bounds: &Bounds) -> u64 {
-        let mut bits = 0;
-        for start in (0..self.count).step_by(L::WIDTH) {
-            bits |= u64::from(self.overlap::<L>(start, bounds.min.into(), bounds.max.into()).bits()) << start;
+    fn fill<L: Lanes>(&mut self, paths: &[Path], query: Query) {
+        let (count, margin) = (self.count, L::splat(query.margin()));
+        for start in (0..count).step_by(L::WIDTH) {
+            let vertices = &mut self.vertices[start..][..L::WIDTH];
+            // Leftovers may be from a larger mesh.
+            let first = vertices[0];
+            vertices[(count - start).min(L::WIDTH)..].fill(first);
+            for (corner, labels) in self.labels.iter_mut().enumerate() {
+                labels[start..][..L::WIDTH].iter_mut().zip(&*vertices).for_each(|(to, from)| *to = label(from[corner]));
+            }
+            for end in usize::from(!query.is_swept())..2 {
+                let moment = if end == 0 { Moment::Start } else { query.last_moment() };
+                let (mut min, mut max) = ([L::splat(f32::INFINITY); 3], [L::splat(f32::NEG_INFINITY); 3]);
+                for corner in 0..K {
+                    let at = points::<L>(
+                        #[inline(always)]
+                        |lane| paths[vertices[lane][corner] as usize].at(moment),
+                    );
+                    min = [min[0].lesser(at.x), min[1].lesser(at.y), min[2].lesser(at.z)];
+                    max = [max[0].greater(at.x), max[1].greater(at.y), max[2].greater(at.z)];
+                }
+                for axis in 0..3 {
+                    (min[axis] - margin).store(&mut self.min[end][axis][start..]);
+                    (max[axis] + margin).store(&mut self.max[end][axis][start..]);
+                }
+            }
         }
-        bits & ((1 << self.count) - 1)
     }
 
-    /// One bit for each feature whose box overlaps that of a feature of `other`, and which, in the same mesh, shares no
+    /// One bit for each feature whose box may meet `bounds`.
+    #[inline(always)]
+    pub fn within<L: Lanes>(&self, bounds: &MovingBounds, is_swept: bool) -> u64 {
+        let ends = [&bounds.start, &bounds.end];
+        self.meeting::<L>(
+            #[inline(always)]
+            |end, axis| (ends[end].min[axis], ends[end].max[axis]),
+            is_swept,
+        )
+    }
+
+    /// One bit for each feature whose box may meet that of a feature of `other`, and which, in the same mesh, shares no
     /// vertex with it.
     #[inline(always)]
     pub fn near<L: Lanes, const J: usize, const M: usize>(
@@ -66,43 +97,63 @@ impl<const K: usize, const N: usize> Row<K, N> {
         other: &Row<J, M>,
         index: usize,
         same_mesh: bool,
+        is_swept: bool,
     ) -> u64 {
-        let min = [other.min[0][index], other.min[1][index], other.min[2][index]];
-        let max = [other.max[0][index], other.max[1][index], other.max[2][index]];
-        let mut bits = 0;
-        for start in (0..self.count).step_by(L::WIDTH) {
-            let mut near = self.overlap::<L>(start, min, max);
-            if same_mesh {
+        let mut bits = self.meeting::<L>(
+            #[inline(always)]
+            |end, axis| (other.min[end][axis][index], other.max[end][axis][index]),
+            is_swept,
+        );
+        if same_mesh && bits != 0 {
+            for start in self.starts::<L>() {
+                let mut least = L::splat(1.0);
                 for ours in &self.labels {
-                    let ours = L::load(&ours[start..]);
                     for theirs in &other.labels {
-                        let theirs = L::splat(theirs[index]);
-                        near = near & (ours.below(theirs) | theirs.below(ours));
+                        least = least.lesser((L::load(&ours[start..]) - L::splat(theirs[index])).abs());
                     }
                 }
+                bits &= !(u64::from(least.at_most(L::zero()).bits()) << start);
             }
-            bits |= u64::from(near.bits()) << start;
+        }
+        bits
+    }
+
+    /// As [`MovingBounds::may_meet`], given the other box's sides at each end of the step and on each axis.
+    #[inline(always)]
+    fn meeting<L: Lanes>(&self, sides: impl Fn(usize, usize) -> (f32, f32), is_swept: bool) -> u64 {
+        let mut bits = 0;
+        for start in self.starts::<L>() {
+            // The widest gap that lasts. A difference has the sign of the true one, and two equal numbers give zero.
+            let mut gap = L::zero();
+            for axis in 0..3 {
+                let (mut above, mut below) = self.gaps::<L>(1, axis, start, sides(1, axis));
+                if is_swept {
+                    let (was_above, was_below) = self.gaps::<L>(0, axis, start, sides(0, axis));
+                    (above, below) = (above.lesser(was_above), below.lesser(was_below));
+                }
+                gap = gap.greater(above.greater(below));
+            }
+            bits |= u64::from(gap.at_most(L::zero()).bits()) << start;
         }
         bits & ((1 << self.count) - 1)
     }
 
+    /// How far each box is above `max`, and how far below `min`.
     #[inline(always)]
-    fn overlap<L: Lanes>(&self, start: usize, min: [f32; 3], max: [f32; 3]) -> L::Mask {
-        self.overlap_on::<L>(0, start, min, max)
-            & self.overlap_on::<L>(1, start, min, max)
-            & self.overlap_on::<L>(2, start, min, max)
+    fn gaps<L: Lanes>(&self, end: usize, axis: usize, start: usize, (min, max): (f32, f32)) -> (L, L) {
+        (L::load(&self.min[end][axis][start..]) - L::splat(max), L::splat(min) - L::load(&self.max[end][axis][start..]))
     }
 
+    /// Where each run of lanes starts. The constant bound lets the loop unroll.
     #[inline(always)]
-    fn overlap_on<L: Lanes>(&self, axis: usize, start: usize, min: [f32; 3], max: [f32; 3]) -> L::Mask {
-        L::load(&self.min[axis][start..]).at_most(L::splat(max[axis]))
-            & L::splat(min[axis]).at_most(L::load(&self.max[axis][start..]))
+    fn starts<L: Lanes>(&self) -> impl Iterator<Item = usize> {
+        (0..N / L::WIDTH).map(|run| run * L::WIDTH).take_while(|&start| start < self.count)
     }
 }
 
 pub struct Block {
     leaf: Option<(MeshId, u32)>,
-    pub bounds: Bounds,
+    pub bounds: MovingBounds,
     pub faces: Row<3, LEAF>,
     /// The index of each face in its mesh.
     pub triangles: [u32; LEAF],
@@ -114,49 +165,60 @@ pub struct Block {
 impl Block {
     const EMPTY: Self = Self {
         leaf: None,
-        bounds: Bounds::EMPTY,
+        bounds: MovingBounds::EMPTY,
         faces: Row::EMPTY,
         triangles: [0; LEAF],
         edges: Row::EMPTY,
         vertices: Row::EMPTY,
     };
 
-    fn load(&mut self, mesh: &Mesh, leaf: u32, query: Query) {
-        (self.faces.count, self.edges.count, self.vertices.count, self.bounds) = (0, 0, 0, Bounds::EMPTY);
+    #[inline(never)]
+    fn load<L: Lanes>(&mut self, (id, mesh): (MeshId, &Mesh), leaf: u32, query: Query) {
+        let node = &mesh.tree.nodes[leaf as usize];
+        (self.leaf, self.bounds) = (Some((id, leaf)), query.view(node.bounds));
+        (self.faces.count, self.edges.count, self.vertices.count) = (0, 0, 0);
         let owned = (query != Query::Discrete).then(|| &mesh.surface.topology().owned);
-        for (index, face) in mesh.tree.faces[mesh.tree.nodes[leaf as usize].faces()].iter().enumerate() {
-            let boxes = face.corners.map(|vertex| query.bounds(&mesh.paths[vertex as usize]));
-            let bounds = boxes[0].union(boxes[1]).union(boxes[2]);
-            self.bounds = self.bounds.union(bounds);
-            self.faces.push(face.corners, bounds);
-            self.triangles[index] = face.triangle;
-            let Some(owned) = owned.map(|owned| owned[face.triangle as usize]) else { continue };
-            for corner in Bits(owned.vertices().into()) {
-                self.vertices.push([face.corners[corner]], boxes[corner]);
-            }
-            for edge in Bits(owned.edges().into()) {
-                let next = (edge + 1) % 3;
-                let (from, to) = (face.corners[edge], face.corners[next]);
-                self.edges.push([from.min(to), from.max(to)], boxes[edge].union(boxes[next]));
+        for (&Face { corners, triangle }, index) in mesh.tree.faces[node.faces()].iter().zip(&mut self.triangles) {
+            self.faces.push_if(true, corners);
+            *index = triangle;
+            let Some(owned) = owned.map(|owned| owned[triangle as usize]) else { continue };
+            for corner in 0..3 {
+                let (from, to) = (corners[corner], corners[(corner + 1) % 3]);
+                self.vertices.push_if(owned.vertices() >> corner & 1 == 1, [from]);
+                self.edges.push_if(owned.edges() >> corner & 1 == 1, [from.min(to), from.max(to)]);
             }
         }
+        L::enable(
+            #[inline(always)]
+            || {
+                self.faces.fill::<L>(&mesh.paths, query);
+                self.edges.fill::<L>(&mesh.paths, query);
+                self.vertices.fill::<L>(&mesh.paths, query);
+            },
+        );
     }
 }
 
-/// For one query.
-pub struct Cache([Option<Box<Block>>; CACHED]);
+/// For one query. Each leaf has one place, and the last place is for the second of two that want the same.
+pub struct Cache([Option<Box<Block>>; CACHED + 1]);
 
 impl Cache {
     pub fn new() -> Self {
-        Self([const { None }; CACHED])
+        Self([const { None }; CACHED + 1])
     }
 
-    #[inline]
-    pub fn block(&mut self, (id, mesh): (MeshId, &Mesh), leaf: u32, query: Query) -> &Block {
-        let block = self.0[(leaf as usize + 37 * id.index()) % CACHED].get_or_insert_with(|| Box::new(Block::EMPTY));
-        if block.leaf.replace((id, leaf)) != Some((id, leaf)) {
-            block.load(mesh, leaf, query);
+    #[inline(always)]
+    pub fn blocks<L: Lanes>(&mut self, pair: &MeshPair, leaves: [u32; 2], query: Query) -> [&Block; 2] {
+        let place = |side: usize| (leaves[side] as usize + 71 * pair[side].0.index()) % CACHED;
+        let clashes = place(0) == place(1) && (pair[0].0, leaves[0]) != (pair[1].0, leaves[1]);
+        let places = [place(0), if clashes { CACHED } else { place(1) }];
+        for side in 0..2 {
+            let block = self.0[places[side]].get_or_insert_with(|| Box::new(Block::EMPTY));
+            if block.leaf != Some((pair[side].0, leaves[side])) {
+                block.load::<L>(pair[side], leaves[side], query);
+            }
         }
-        block
+        let loaded = |side: usize| self.0[places[side]].as_deref().expect("it has just been loaded");
+        [loaded(0), loaded(1)]
     }
 }

@@ -1,6 +1,6 @@
 //! Walks two trees, or one against itself, down to the pairs of nodes whose boxes overlap.
 
-use super::{MeshPair, Search};
+use super::{MeshPair, Query, Search};
 use crate::tree::Node;
 
 /// A task for a thread is a pair of nodes with no more triangles than this in either.
@@ -13,7 +13,7 @@ impl Search {
         let trees = pair.map(|(_, mesh)| &mesh.tree.nodes[..]);
         let mut descent = Descent {
             trees,
-            margin: self.query.margin(),
+            query: self.query,
             cull: self.cull,
             marked_only: self.marked_only,
             grain,
@@ -31,7 +31,7 @@ impl Search {
 
 struct Descent<'a, V> {
     trees: [&'a [Node]; 2],
-    margin: f32,
+    query: Query,
     cull: bool,
     marked_only: bool,
     grain: u32,
@@ -60,7 +60,7 @@ impl<V: FnMut([u32; 2])> Descent<'_, V> {
             return;
         }
         self.box_tests += 1;
-        if a.bounds.expanded(self.margin).overlaps(b.bounds.expanded(self.margin)) {
+        if self.query.view(a.bounds).may_meet(self.query.view(b.bounds)) {
             self.open(first, second);
         }
     }
@@ -68,7 +68,7 @@ impl<V: FnMut([u32; 2])> Descent<'_, V> {
     /// Opens the larger of two nodes that overlap.
     fn open(&mut self, first: u32, second: u32) {
         let (a, b) = (&self.trees[0][first as usize], &self.trees[1][second as usize]);
-        let girth = |node: &Node| node.bounds.size().element_sum();
+        let girth = |node: &Node| node.bounds.end.size().element_sum();
         match (self.is_small(a), self.is_small(b)) {
             (true, true) => (self.visit)([first, second]),
             (a_is_small, b_is_small) if b_is_small || (!a_is_small && girth(a) >= girth(b)) => {

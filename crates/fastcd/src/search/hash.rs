@@ -92,8 +92,8 @@ impl Search {
             let group = (mesh.kind == Kind::Rigid).then_some(if rigid_pairs { index } else { 0 });
             items.par_extend(mesh.surface.triangles.par_iter().enumerate().with_min_len(CHUNK / 8).map(
                 |(triangle, &corners)| {
-                    let [a, b, c] = corners.map(|vertex| self.query.bounds(&mesh.paths[vertex as usize]));
-                    Item { bounds: a.union(b).union(c), corners, triangle: triangle as u32, mesh: index, group }
+                    let [a, b, c] = self.query.corners(&mesh.paths, corners);
+                    Item { bounds: a.union(b).union(c).swept(), corners, triangle: triangle as u32, mesh: index, group }
                 },
             ));
         }
@@ -114,11 +114,18 @@ impl Search {
             return;
         }
         let owned = [0, 1].map(|side| pair[side].1.surface.topology().owned[items[side].triangle as usize]);
-        let boxes = [0, 1]
-            .map(|side| items[side].corners.map(|vertex| self.query.bounds(&pair[side].1.paths[vertex as usize])));
+        let boxes = [
+            self.query.corners(&pair[0].1.paths, items[0].corners),
+            self.query.corners(&pair[1].1.paths, items[1].corners),
+        ];
+        let faces =
+            [boxes[0][0].union(boxes[0][1]).union(boxes[0][2]), boxes[1][0].union(boxes[1][1]).union(boxes[1][2])];
+        if !faces[0].may_meet(faces[1]) {
+            return;
+        }
         for (side, face) in [(0, items[1]), (1, items[0])] {
             for corner in Bits((owned[side].vertices() & !shared[side]).into()) {
-                if boxes[side][corner].overlaps(face.bounds) {
+                if boxes[side][corner].may_meet(faces[1 - side]) {
                     sieve.add_vertex_face(side, items[side].corners[corner], face.corners, face.triangle);
                 }
             }
@@ -130,7 +137,7 @@ impl Search {
         for (first, first_box) in Bits(owned[0].edges().into()).map(|from| edge(0, from)) {
             for (second, second_box) in Bits(owned[1].edges().into()).map(|from| edge(1, from)) {
                 let are_joined = same_mesh & (second.contains(&first[0]) | second.contains(&first[1]));
-                if !are_joined & first_box.overlaps(second_box) {
+                if !are_joined & first_box.may_meet(second_box) {
                     sieve.add_edges(first, second, same_mesh);
                 }
             }

@@ -10,14 +10,13 @@ use crate::bounds::Bits;
 /// What one thread keeps through a search.
 pub struct Worker {
     search: Search,
-    /// For the first and the second leaf of a pair.
-    caches: [Cache; 2],
+    cache: Cache,
     pub sieve: Sieve,
 }
 
 impl Worker {
     pub fn new(search: Search) -> Self {
-        Self { search, caches: [Cache::new(), Cache::new()], sieve: Sieve::new(search) }
+        Self { search, cache: Cache::new(), sieve: Sieve::new(search) }
     }
 
     pub fn compare(&mut self, pair: &MeshPair, leaves: &[[u32; 2]]) {
@@ -38,20 +37,18 @@ impl Kernel for Comparison<'_> {
     type Output = ();
 
     fn run<L: Lanes>(self) {
-        let Worker { search: Search { query, .. }, caches: [firsts, seconds], sieve } = self.worker;
+        let Worker { search: Search { query, .. }, cache, sieve } = self.worker;
         let same_mesh = self.pair[0].0 == self.pair[1].0;
         L::enable(
             #[inline(always)]
             || {
                 for &[first, second] in self.leaves {
                     let same_leaf = same_mesh && first == second;
-                    let a = firsts.block(self.pair[0], first, *query);
-                    let b = if same_leaf { a } else { seconds.block(self.pair[1], second, *query) };
-                    let blocks = Blocks { a, b, same_mesh, same_leaf };
-                    if *query == Query::Discrete {
-                        blocks.triangles::<L>(sieve)
-                    } else {
-                        blocks.features::<L>(sieve)
+                    let [a, b] = cache.blocks::<L>(self.pair, [first, second], *query);
+                    match query {
+                        Query::Discrete => Blocks::<false> { a, b, same_mesh, same_leaf }.triangles::<L>(sieve),
+                        Query::Proximity { .. } => Blocks::<false> { a, b, same_mesh, same_leaf }.features::<L>(sieve),
+                        _ => Blocks::<true> { a, b, same_mesh, same_leaf }.features::<L>(sieve),
                     }
                     if sieve.is_full() {
                         sieve.drain(self.pair);
@@ -62,19 +59,20 @@ impl Kernel for Comparison<'_> {
     }
 }
 
-struct Blocks<'a> {
+/// `SWEPT` is whether the query covers the whole step.
+struct Blocks<'a, const SWEPT: bool> {
     a: &'a Block,
     b: &'a Block,
     same_mesh: bool,
     same_leaf: bool,
 }
 
-impl Blocks<'_> {
+impl<const SWEPT: bool> Blocks<'_, SWEPT> {
     #[inline(always)]
     fn triangles<L: Lanes>(&self, sieve: &mut Sieve) {
         let Self { a, b, same_mesh, .. } = *self;
-        for first in Bits(a.faces.within::<L>(&b.bounds)) {
-            for second in Bits(b.faces.near::<L, _, _>(&a.faces, first, same_mesh) & self.partners(first)) {
+        for first in Bits(a.faces.within::<L>(&b.bounds, SWEPT)) {
+            for second in Bits(b.faces.near::<L, _, _>(&a.faces, first, same_mesh, SWEPT) & self.partners(first)) {
                 sieve.add_triangles(a.triangles[first], b.triangles[second]);
             }
         }
@@ -83,8 +81,8 @@ impl Blocks<'_> {
     #[inline(always)]
     fn features<L: Lanes>(&self, sieve: &mut Sieve) {
         let Self { a, b, same_mesh, same_leaf } = *self;
-        for first in Bits(a.edges.within::<L>(&b.bounds)) {
-            for second in Bits(b.edges.near::<L, _, _>(&a.edges, first, same_mesh) & self.partners(first)) {
+        for first in Bits(a.edges.within::<L>(&b.bounds, SWEPT)) {
+            for second in Bits(b.edges.near::<L, _, _>(&a.edges, first, same_mesh, SWEPT) & self.partners(first)) {
                 sieve.add_edges(a.edges.vertices[first], b.edges.vertices[second], same_mesh);
             }
         }
@@ -96,8 +94,8 @@ impl Blocks<'_> {
 
     #[inline(always)]
     fn vertices_against_faces<L: Lanes>(&self, points: &Block, faces: &Block, side: usize, sieve: &mut Sieve) {
-        for vertex in Bits(points.vertices.within::<L>(&faces.bounds)) {
-            for face in Bits(faces.faces.near::<L, _, _>(&points.vertices, vertex, self.same_mesh)) {
+        for vertex in Bits(points.vertices.within::<L>(&faces.bounds, SWEPT)) {
+            for face in Bits(faces.faces.near::<L, _, _>(&points.vertices, vertex, self.same_mesh, SWEPT)) {
                 let [vertex] = points.vertices.vertices[vertex];
                 sieve.add_vertex_face(side, vertex, faces.faces.vertices[face], faces.triangles[face]);
             }

@@ -7,6 +7,7 @@ mod block;
 mod descent;
 mod hash;
 mod leaves;
+mod order;
 mod sieve;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -14,7 +15,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use kerf_lanes::Simd;
 use rayon::prelude::*;
 
-use crate::bounds::{Bounds, Path};
+use crate::bounds::{Bounds, MovingBounds, Path};
 use crate::mesh::Mesh;
 use crate::tolerance::BOX_SHARE_OF_THICKNESS;
 use crate::{Impact, Intersection, MeshId, Moment, Pair, Proximity};
@@ -47,15 +48,36 @@ impl Query {
         matches!(self, Self::Continuous | Self::Discrete)
     }
 
-    /// The box of a vertex.
+    /// Whether it covers the whole step, and not one end.
     #[inline(always)]
-    fn bounds(self, path: &Path) -> Bounds {
+    fn is_swept(self) -> bool {
+        matches!(self, Self::Continuous | Self::Near { .. })
+    }
+
+    /// The one moment that it looks at, or the end if it covers the step.
+    #[inline(always)]
+    fn last_moment(self) -> Moment {
+        if let Self::Proximity { moment, .. } = self { moment } else { Moment::End }
+    }
+
+    /// What it takes a box to be.
+    #[inline(always)]
+    fn view(self, bounds: MovingBounds) -> MovingBounds {
+        let grown = |bounds: Bounds| bounds.expanded(self.margin());
         match self {
-            Self::Continuous => path.bounds(),
-            Self::Near { .. } => path.bounds().expanded(self.margin()),
-            Self::Discrete => Bounds::point(path.end),
-            Self::Proximity { moment, .. } => Bounds::point(path.at(moment)).expanded(self.margin()),
+            Self::Continuous => bounds,
+            Self::Near { .. } => MovingBounds { start: grown(bounds.start), end: grown(bounds.end) },
+            Self::Discrete => MovingBounds::still(bounds.end),
+            Self::Proximity { moment: Moment::Start, .. } => MovingBounds::still(grown(bounds.start)),
+            Self::Proximity { moment: Moment::End, .. } => MovingBounds::still(grown(bounds.end)),
         }
+    }
+
+    /// The boxes of a triangle's corners.
+    #[inline(always)]
+    fn corners(self, paths: &[Path], [a, b, c]: [u32; 3]) -> [MovingBounds; 3] {
+        let vertex = |index: u32| MovingBounds::vertex(&paths[index as usize]);
+        [self.view(vertex(a)), self.view(vertex(b)), self.view(vertex(c))]
     }
 }
 
@@ -99,9 +121,9 @@ impl Found {
     }
 
     fn sorted(mut self) -> Self {
-        self.proximities.par_sort_unstable_by_key(|proximity| proximity.pair);
-        self.near.par_sort_unstable();
-        self.impacts.par_sort_unstable_by_key(|impact| impact.pair);
+        order::sort_by_pair(&mut self.proximities, |proximity| &proximity.pair);
+        order::sort_by_pair(&mut self.near, |pair| pair);
+        order::sort_by_pair(&mut self.impacts, |impact| &impact.pair);
         self.intersections.par_sort_unstable();
         self
     }

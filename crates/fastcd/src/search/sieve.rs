@@ -7,7 +7,7 @@ use super::{Found, MeshPair, Query, Search};
 use crate::bounds::{Path, points};
 use crate::elementary::filters::{Triangles, always_parted, never_coplanar};
 use crate::elementary::gap::{Gap, Shape};
-use crate::elementary::{first_touch, nearest, triangles_intersect};
+use crate::elementary::{Nearest, first_touch, nearest, triangles_intersect};
 use crate::{Features, Impact, Intersection, Moment, Pair, Proximity};
 
 /// Enough candidates to keep the lanes full through every filter, and few enough to stay in the cache.
@@ -93,7 +93,8 @@ impl Sieve {
                 let features =
                     if shape == Shape::EdgeEdge { Features::EdgeEdge } else { Features::VertexFace { face } };
                 let pair = Pair { meshes: meshes.map(|(id, _)| id), vertices, features };
-                decide(query, shape, pair, [0, 1, 2, 3].map(|corner| &paths[corner][vertices[corner] as usize]), found);
+                let path = |corner: usize| &paths[corner][vertices[corner] as usize];
+                decide(query, shape, pair, [path(0), path(1), path(2), path(3)], found);
             }
         }
 
@@ -112,15 +113,16 @@ impl Sieve {
     }
 }
 
-fn decide(query: Query, shape: Shape, pair: Pair, paths: [&Path; 4], found: &mut Found) {
+#[inline]
+fn decide(query: Query, shape: Shape, pair: Pair, [a, b, c, d]: [&Path; 4], found: &mut Found) {
+    let at = |moment: Moment| [a.at(moment), b.at(moment), c.at(moment), d.at(moment)];
+    let exact = |[a, b, c, d]: [Vec3A; 4]| [a.as_dvec3(), b.as_dvec3(), c.as_dvec3(), d.as_dvec3()];
     if let Query::Proximity { moment, .. } = query {
-        let near = nearest(shape, paths.map(|path| path.at(moment).into()));
-        found.proximities.push(Proximity { pair, distance: near.distance, weights: near.weights, normal: near.normal });
+        let Nearest { distance, weights, normal } = nearest(shape, at(moment).map(Vec3::from));
+        found.proximities.push(Proximity { pair, distance, weights, normal });
     } else if let Query::Near { .. } = query {
         found.near.push(pair);
-    } else if let Some(touch) =
-        first_touch(shape, paths.map(|path| path.start.as_dvec3()), paths.map(|path| path.end.as_dvec3()))
-    {
+    } else if let Some(touch) = first_touch(shape, exact(at(Moment::Start)), exact(at(Moment::End))) {
         let rounded = touch.time as f32;
         let time = if f64::from(rounded) > touch.time { rounded.next_down() } else { rounded };
         found.impacts.push(Impact { pair, time, weights: touch.weights, normal: touch.normal });
@@ -186,9 +188,21 @@ impl Kernel for FeatureFilter<'_> {
                     #[inline(always)]
                     |batch| {
                         let start = gaps::<L>(shape, &paths, batch, Moment::Start);
-                        !always_parted(shape, &start, &gaps(shape, &paths, batch, Moment::End), clearance).bits()
+                        !always_parted::<L, 1>(shape, &start, &gaps(shape, &paths, batch, Moment::End), clearance)
+                            .bits()
                     },
                 );
+                if query == Query::Continuous {
+                    retain::<L, _>(
+                        candidates,
+                        #[inline(always)]
+                        |batch| {
+                            let start = gaps::<L>(shape, &paths, batch, Moment::Start);
+                            !always_parted::<L, 4>(shape, &start, &gaps(shape, &paths, batch, Moment::End), clearance)
+                                .bits()
+                        },
+                    );
+                }
             },
         );
     }

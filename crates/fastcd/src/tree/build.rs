@@ -1,7 +1,7 @@
 //! The careful build: from the top down, each split chosen among a few planes by the surface area heuristic.
 
 use super::{Face, LEAF, Node, THREAD_GRAIN, grid};
-use crate::bounds::{Bounds, Path};
+use crate::bounds::{Bounds, MovingBounds, Path};
 
 /// Slabs along the longest axis. More gain little and slow the small nodes.
 const BINS: usize = 16;
@@ -23,8 +23,10 @@ impl Builder {
         match self {
             Self::Fast => grid::build(faces, first, paths, &mut nodes),
             Self::Careful => {
-                let mut items: Vec<Item> =
-                    faces.iter().map(|&face| Item { bounds: Bounds::swept(paths, face.corners), face }).collect();
+                let mut items: Vec<Item> = faces
+                    .iter()
+                    .map(|&face| Item { bounds: MovingBounds::triangle(paths, face.corners).end, face })
+                    .collect();
                 subtree(&mut items, first, 0, &mut nodes);
                 faces.iter_mut().zip(items).for_each(|(face, item)| *face = item.face);
             }

@@ -1,7 +1,7 @@
 //! The cost metric: how many tests the search for self-collisions under a node is expected to make.
 //!
 //! The recurrence is the paper's: nothing if the node's cones cull it, and otherwise the costs of its two children plus
-//! the tests between them. That last term is a reconstruction. It supposes that each child's leaves, and its triangles,
+//! the tests between them. That last term is a reconstruction. It supposes that each child's nodes, and its triangles,
 //! have the mean size and are spread evenly through its box, and counts the pairs that would then overlap.
 
 use glam::Vec3A;
@@ -9,56 +9,55 @@ use glam::Vec3A;
 use super::Node;
 use crate::bounds::Bounds;
 
-/// Tests for each pair of leaves and of triangles that the model expects. Fitted by `kerf bench cloth-on-ball`.
-const TESTS_PER_LEAF_PAIR: f32 = 20.0;
-const TESTS_PER_TRIANGLE_PAIR: f32 = 2.0;
+/// Tests for each pair of nodes and of triangles that the model expects. Fitted by `kerf bench cloth-on-ball`.
+const TESTS_PER_NODE_PAIR: f32 = 0.9;
+const TESTS_PER_TRIANGLE_PAIR: f32 = 0.45;
 
 /// Sums over a subtree.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cost {
     /// Of the sizes of the triangles' boxes.
     pub triangle_sizes: Vec3A,
-    /// Of the sizes of the leaves' boxes.
-    pub leaf_sizes: Vec3A,
-    pub leaves: f32,
+    /// Of the sizes of the nodes' boxes.
+    pub node_sizes: Vec3A,
+    pub nodes: u32,
     /// Expected of a search that culls nothing.
     pub tests: f32,
     /// Expected of one that does.
     pub tests_after_culling: f32,
 }
 
-/// What is expected to overlap.
+/// What is expected to overlap at the end of the step.
 #[derive(Clone, Copy)]
 pub struct Overlaps {
-    pub leaf_pairs: f32,
-    triangle_pairs: f32,
+    /// These depend on the tree's shape.
+    pub node_pairs: f32,
+    /// These do not.
+    pub triangle_pairs: f32,
 }
 
 impl Overlaps {
-    /// Between two nodes whose boxes all grow by `margin`. Leaves are left as they are, to measure the tree alone.
     pub fn between(a: &Node, b: &Node, margin: f32) -> Self {
-        let leaves = |node: &Node| (node.bounds, node.cost.leaf_sizes, node.cost.leaves);
-        let triangles = |node: &Node| (node.bounds, node.cost.triangle_sizes, node.count as f32);
-        if !a.bounds.expanded(2.0 * margin).overlaps(b.bounds) {
-            return Self { leaf_pairs: 0.0, triangle_pairs: 0.0 };
-        }
-        Self {
-            leaf_pairs: expected_pairs(leaves(a), leaves(b), 0.0),
-            triangle_pairs: expected_pairs(triangles(a), triangles(b), margin),
-        }
+        let nodes = |node: &Node| (node.bounds.end, node.cost.node_sizes, node.cost.nodes as f32);
+        Self { node_pairs: expected_pairs(nodes(a), nodes(b), margin), triangle_pairs: triangle_pairs(a, b, margin) }
     }
 
     pub fn within_leaf(leaf: &Node, margin: f32) -> Self {
-        let triangles = (leaf.bounds, leaf.cost.triangle_sizes, leaf.count as f32);
-        Self { leaf_pairs: 0.0, triangle_pairs: 0.5 * expected_pairs(triangles, triangles, margin) }
+        Self { node_pairs: 0.0, triangle_pairs: 0.5 * triangle_pairs(leaf, leaf, margin) }
     }
 
     pub fn tests(self) -> f32 {
-        TESTS_PER_LEAF_PAIR * self.leaf_pairs + TESTS_PER_TRIANGLE_PAIR * self.triangle_pairs
+        TESTS_PER_NODE_PAIR * self.node_pairs + TESTS_PER_TRIANGLE_PAIR * self.triangle_pairs
     }
 }
 
-/// Each set of boxes is given as the box round them, the sum of their sizes, and their number.
+#[inline]
+fn triangle_pairs(a: &Node, b: &Node, margin: f32) -> f32 {
+    let triangles = |node: &Node| (node.bounds.end, node.cost.triangle_sizes, node.count as f32);
+    expected_pairs(triangles(a), triangles(b), margin)
+}
+
+/// Each set of boxes is given as the box round them, the sum of their sizes, and their number. All grow by `margin`.
 #[inline]
 fn expected_pairs(a: (Bounds, Vec3A, f32), b: (Bounds, Vec3A, f32), margin: f32) -> f32 {
     let (a_size, b_size) = (a.1 / a.2, b.1 / b.2);

@@ -1,16 +1,19 @@
 //! The fast build: triangles are hashed into a grid by their centres, and one pass emits as many levels as it has bits.
 //!
 //! The hash interleaves the bits of a cell's coordinates, so each node of the tree is one run of the table. Cells that
-//! hold more than a leaf get a grid of their own. No split is weighed, so the tree is looser than a careful one.
+//! hold more than a few leaves get a grid of their own. No split is weighed, so the tree is looser than a careful one.
 
 use glam::{UVec3, Vec3A};
 
 use super::build::DEEPEST_CHOSEN_SPLIT;
 use super::{Builder, Face, LEAF, Node};
-use crate::bounds::{Bounds, Path};
+use crate::bounds::{Bounds, MovingBounds, Path};
 
 /// The table then fits the first-level cache.
 const MOST_BITS: u32 = 12;
+
+/// This few triangles are divided by count, since a grid would leave their leaves a third empty.
+const FEW: usize = 4 * LEAF;
 
 #[derive(Clone, Copy)]
 struct Item {
@@ -19,7 +22,7 @@ struct Item {
 }
 
 pub fn build(faces: &mut [Face], first: usize, paths: &[Path], nodes: &mut Vec<Node>) {
-    let item = |&face: &Face| Item { center: Bounds::swept(paths, face.corners).center(), face };
+    let item = |&face: &Face| Item { center: MovingBounds::triangle(paths, face.corners).end.center(), face };
     let mut items: Vec<Item> = faces.iter().map(item).collect();
     let mut spare = items.clone();
     Emitter { faces, offset: first, nodes }.grid(&mut items, &mut spare, 0, 0);
@@ -36,11 +39,10 @@ impl Emitter<'_> {
     /// Emits the subtree of `items`, which become the faces from `first` on. `spare` is as long, and is overwritten.
     fn grid(&mut self, items: &mut [Item], spare: &mut [Item], first: usize, depth: usize) {
         let count = items.len();
-        if count <= LEAF {
-            self.nodes.push(Node::new(Builder::Fast, self.offset + first, count));
-            return self.faces[first..].iter_mut().zip(items).for_each(|(face, item)| *face = item.face);
+        if count <= FEW {
+            return self.few(items, first);
         }
-        let grid = Grid::new(items, (count.ilog2() - 1).min(MOST_BITS));
+        let grid = Grid::new(items, (count.ilog2() - 3).min(MOST_BITS));
         let mut cells: Vec<u16> = items.iter().map(|item| grid.cell(item.center)).collect();
         if depth >= DEEPEST_CHOSEN_SPLIT || cells.iter().all(|&cell| cell == cells[0]) {
             cells.iter_mut().enumerate().for_each(|(index, cell)| *cell = u16::from(index >= count / 2));
@@ -60,9 +62,28 @@ impl Emitter<'_> {
         self.levels(&starts, spare, items, first, depth);
     }
 
+    /// Emits a subtree with as few leaves as will hold `items`.
+    fn few(&mut self, items: &mut [Item], first: usize) {
+        let (root, count) = (self.nodes.len(), items.len());
+        self.nodes.push(Node::new(Builder::Fast, self.offset + first, count));
+        if count <= LEAF {
+            return self.faces[first..].iter_mut().zip(items).for_each(|(face, item)| *face = item.face);
+        }
+        let (leaves, centers) = (count.div_ceil(LEAF), centers(items));
+        let (below, axis) = (count * (leaves / 2) / leaves, centers.size().max_position());
+        // Bits order the numbers that are not negative.
+        let key = |item: &Item| {
+            u64::from((item.center[axis] - centers.min[axis]).to_bits()) << 32 | u64::from(item.face.triangle)
+        };
+        items.select_nth_unstable_by_key(below, key);
+        self.few(&mut items[..below], first);
+        self.nodes[root].second = (self.nodes.len() - root) as u32;
+        self.few(&mut items[below..], first + below);
+    }
+
     /// Emits the subtree of a run of cells, given where each starts and where the last ends.
     fn levels(&mut self, starts: &[u32], items: &mut [Item], spare: &mut [Item], first: usize, depth: usize) {
-        if items.len() <= LEAF || starts.len() == 2 {
+        if items.len() <= FEW || starts.len() == 2 {
             return self.grid(items, spare, first, depth);
         }
         let half = starts.len() / 2;
@@ -78,6 +99,10 @@ impl Emitter<'_> {
     }
 }
 
+fn centers(items: &[Item]) -> Bounds {
+    items.iter().fold(Bounds::EMPTY, |all, item| all.union(Bounds::point(item.center)))
+}
+
 struct Grid {
     bits: u32,
     origin: Vec3A,
@@ -90,7 +115,7 @@ struct Grid {
 impl Grid {
     /// Each bit, from the highest down, halves the cells' longest side.
     fn new(items: &[Item], bits: u32) -> Self {
-        let centers = items.iter().fold(Bounds::EMPTY, |all, item| all.union(Bounds::point(item.center)));
+        let centers = centers(items);
         let (mut side, mut spread) = (centers.size(), [vec![0_u16], vec![0], vec![0]]);
         for bit in (0..bits).rev() {
             let axis = side.max_position();

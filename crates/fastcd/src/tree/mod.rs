@@ -19,7 +19,7 @@ pub use refit::Refit;
 pub use restructure::Gauge;
 use restructure::Wear;
 
-use crate::bounds::{Bounds, Path};
+use crate::bounds::{MovingBounds, Path};
 use crate::cones::{Contour, DualCone};
 
 /// The most triangles in a leaf.
@@ -36,12 +36,11 @@ pub struct Face {
     pub triangle: u32,
 }
 
-/// What a search reads comes first, within one cache line.
+/// What a search reads comes first.
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub struct Node {
-    /// Round its triangles over the whole step.
-    pub bounds: Bounds,
+    pub bounds: MovingBounds,
     /// Its first face.
     pub first: u32,
     /// How many faces it has.
@@ -68,7 +67,7 @@ impl Node {
     fn new(builder: Builder, first: usize, count: usize) -> Self {
         let (first, count) = (first as u32, count as u32);
         Self {
-            bounds: Bounds::EMPTY,
+            bounds: MovingBounds::EMPTY,
             first,
             count,
             second: 0,

@@ -1,12 +1,12 @@
 //! Brings a tree up to date with its vertices in one pass from the leaves up: boxes, cones, cost and wear.
 
-use glam::Vec3A;
+use glam::{Vec2, Vec3A};
 use kerf_lanes::Simd;
 
 use super::cost::{Cost, Overlaps};
 use super::restructure::{Gauge, overlap_share};
 use super::{Face, Node, Tree, fork, split};
-use crate::bounds::{Bounds, Path};
+use crate::bounds::{MovingBounds, Path};
 use crate::cones::DualCone;
 
 /// What a refit computes besides boxes.
@@ -52,22 +52,22 @@ impl Refit<'_> {
     }
 
     fn leaf(&self, node: &mut Node, faces: &[Face]) {
-        let (mut bounds, mut triangle_sizes) = (Bounds::EMPTY, Vec3A::ZERO);
+        let (mut bounds, mut triangle_sizes) = (MovingBounds::EMPTY, Vec3A::ZERO);
         for face in faces {
-            let swept = Bounds::swept(self.paths, face.corners);
-            (bounds, triangle_sizes) = (bounds.union(swept), triangle_sizes + swept.size());
+            let triangle = MovingBounds::triangle(self.paths, face.corners);
+            (bounds, triangle_sizes) = (bounds.union(triangle), triangle_sizes + triangle.end.size());
         }
         node.bounds = bounds;
         node.cones = self
             .neighbors
             .map_or(DualCone::WIDE, |neighbors| DualCone::of_leaf(faces, self.paths, neighbors, self.simd));
-        node.cost = Cost { triangle_sizes, leaf_sizes: bounds.size(), leaves: 1.0, ..Cost::default() };
+        node.cost = Cost { triangle_sizes, node_sizes: bounds.end.size(), nodes: 1, ..Cost::default() };
         match self.gauge {
             Gauge::SelfTests => {
                 let tests = Overlaps::within_leaf(node, self.margin).tests();
                 (node.cost.tests, node.cost.tests_after_culling) = (tests, tests);
             }
-            Gauge::Area => node.wear.measure(bounds.area(), None),
+            Gauge::Area => node.wear.measure(Vec2::new(bounds.end.area(), 0.0), None),
             Gauge::None | Gauge::SiblingOverlap => {}
         }
     }
@@ -76,8 +76,9 @@ impl Refit<'_> {
         node.bounds = first.bounds.union(second.bounds);
         node.cones = if self.neighbors.is_some() { first.cones.merged(&second.cones) } else { DualCone::WIDE };
         let (a, b, children) = (&first.cost, &second.cost, Some([&first.wear, &second.wear]));
-        let (triangle_sizes, leaf_sizes) = (a.triangle_sizes + b.triangle_sizes, a.leaf_sizes + b.leaf_sizes);
-        node.cost = Cost { triangle_sizes, leaf_sizes, leaves: a.leaves + b.leaves, ..Cost::default() };
+        let triangle_sizes = a.triangle_sizes + b.triangle_sizes;
+        let node_sizes = a.node_sizes + b.node_sizes + node.bounds.end.size();
+        node.cost = Cost { triangle_sizes, node_sizes, nodes: a.nodes + b.nodes + 1, ..Cost::default() };
         match self.gauge {
             Gauge::SelfTests => {
                 let overlaps = Overlaps::between(first, second, self.margin);
@@ -85,10 +86,11 @@ impl Refit<'_> {
                 if !node.cones.culls() {
                     node.cost.tests_after_culling = a.tests_after_culling + b.tests_after_culling + overlaps.tests();
                 }
-                node.wear.measure(overlaps.leaf_pairs, children);
+                let bare = if self.margin == 0.0 { overlaps } else { Overlaps::between(first, second, 0.0) };
+                node.wear.measure(Vec2::new(bare.node_pairs, bare.triangle_pairs), children);
             }
-            Gauge::Area => node.wear.measure(0.0, children),
-            Gauge::SiblingOverlap => node.wear.measure(overlap_share(first, second), None),
+            Gauge::Area => node.wear.measure(Vec2::ZERO, children),
+            Gauge::SiblingOverlap => node.wear.measure(Vec2::new(overlap_share(first, second), 0.0), None),
             Gauge::None => {}
         }
     }

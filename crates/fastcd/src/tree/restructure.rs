@@ -1,23 +1,25 @@
 //! Selective restructuring: the highest subtrees whose wear has paid for it are built again.
 //!
 //! A subtree's wear is the part of its cost that the tree's shape decides, against what that was when it was built.
-//! Each search adds the excess to the subtree's waste, in pairs of leaves, and the subtree is rebuilt once its waste
-//! equals the price. So rebuilding never takes much longer than the work that it is meant to save, even where the cost
-//! has grown because surfaces have really come together.
+//! Growth that the pairs of triangles share is left out: those surfaces have really come together, and a rebuild would
+//! only mix their layers and spoil the culling. Each search adds the rest to the subtree's waste, in pairs of leaves, and
+//! the subtree is rebuilt once its waste equals the price. So rebuilding never takes much longer than the work that it
+//! is meant to save.
 
+use glam::{Vec2, Vec3A};
 use rayon::prelude::*;
 
 use super::{Builder, Node, Tree};
 use crate::bounds::{Bounds, Path};
 
 /// The time of a careful build for each triangle and level, in pairs of leaves.
-const PRICE: f32 = 0.03;
+const PRICE: f32 = 0.02;
 
 /// Cost may grow by this factor for free: it rises and falls this much as a surface turns or speeds up.
-const TOLERATED_GROWTH: f32 = 1.25;
+const TOLERATED_GROWTH: f32 = 1.5;
 
-/// A careful build would cost about this share of what a fast one does, which is why a fast one is soon replaced.
-const CAREFUL_SHARE: f32 = 0.65;
+/// A careful build costs about this share of what a fast one does, so a fast one is wasteful from the start.
+const CAREFUL_SHARE: f32 = 0.9;
 
 /// One update rebuilds at most this share of a mesh, or `LEAST_BUDGET` triangles, so that no step stands out...
 const BUDGET_SHARE: f32 = 0.125;
@@ -33,7 +35,7 @@ const OVERLAP_GROWTH: f32 = 0.25;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gauge {
     None,
-    /// The pairs of leaves in the cost metric.
+    /// The pairs of nodes in the cost metric.
     SelfTests,
     /// For a rigid mesh: the area of its leaves, to which the tests against other meshes are proportional.
     Area,
@@ -41,12 +43,13 @@ pub enum Gauge {
     SiblingOverlap,
 }
 
+/// In each measure, `x` is the gauge, and `y` the pairs of triangles that excuse its growth.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Wear {
-    now: f32,
-    when_built: f32,
+    now: Vec2,
+    when_built: Vec2,
     /// The node's own part of `when_built`. `None` until its first refit.
-    own_when_built: Option<f32>,
+    own_when_built: Option<Vec2>,
     is_from_fast_build: bool,
     waste: f32,
 }
@@ -58,34 +61,42 @@ impl Wear {
 
     /// Takes the node's own term, and adds its children's.
     #[inline]
-    pub fn measure(&mut self, own: f32, children: Option<[&Self; 2]>) {
-        let share = if self.is_from_fast_build { CAREFUL_SHARE } else { 1.0 };
-        let (now, when_built) = children.map_or((0.0, 0.0), |[a, b]| (a.now + b.now, a.when_built + b.when_built));
+    pub fn measure(&mut self, own: Vec2, children: Option<[&Self; 2]>) {
+        let share = if self.is_from_fast_build { Vec2::new(CAREFUL_SHARE / TOLERATED_GROWTH, 1.0) } else { Vec2::ONE };
+        let (now, when_built) =
+            children.map_or((Vec2::ZERO, Vec2::ZERO), |[a, b]| (a.now + b.now, a.when_built + b.when_built));
         (self.now, self.when_built) = (now + own, when_built + *self.own_when_built.get_or_insert(share * own));
+    }
+
+    fn excess(&self) -> f32 {
+        // `max` turns the NaN of no pairs at all into 1.
+        let crowding = (self.now.y / self.when_built.y).max(1.0);
+        (self.now.x - TOLERATED_GROWTH * crowding * self.when_built.x).max(0.0)
     }
 }
 
 /// Boxes get a little depth, since those round flat cloth have no volume.
 pub fn overlap_share(first: &Node, second: &Node) -> f32 {
-    let whole = first.bounds.union(second.bounds).size();
-    let shared = Bounds { min: first.bounds.min.max(second.bounds.min), max: first.bounds.max.min(second.bounds.max) };
+    let (first, second) = (first.bounds.end, second.bounds.end);
+    let (whole, shared) =
+        (first.union(second).size(), Bounds { min: first.min.max(second.min), max: first.max.min(second.max) });
     let depth = 0.01 * whole.max_element();
-    ((shared.size() + depth).max(glam::Vec3A::ZERO) / (whole + depth)).element_product()
+    ((shared.size() + depth).max(Vec3A::ZERO) / (whole + depth)).element_product()
 }
 
 impl Tree {
     /// The subtrees to rebuild, in order, after searches that compared `leaf_pairs` pairs of this tree's leaves.
     pub fn worn_subtrees(&mut self, gauge: Gauge, leaf_pairs: u64) -> Vec<usize> {
         if gauge == Gauge::SiblingOverlap {
-            return self.highest(|node| node.wear.now > node.wear.when_built + OVERLAP_GROWTH);
+            return self.highest(|node| node.wear.now.x > node.wear.when_built.x + OVERLAP_GROWTH);
         }
         if gauge == Gauge::None || leaf_pairs == 0 {
             return Vec::new();
         }
         // The counted work sets the scale, so a tree that is seldom searched is seldom rebuilt.
-        let scale = leaf_pairs as f32 / self.nodes[0].wear.now.max(f32::MIN_POSITIVE);
+        let scale = leaf_pairs as f32 / self.nodes[0].wear.now.x.max(f32::MIN_POSITIVE);
         for Node { wear, .. } in &mut self.nodes {
-            wear.waste += scale * (wear.now - TOLERATED_GROWTH * wear.when_built).max(0.0);
+            wear.waste += scale * wear.excess();
         }
         let mut budget = (BUDGET_SHARE * self.faces.len() as f32).max(LEAST_BUDGET);
         self.highest(|node| {
@@ -102,7 +113,7 @@ impl Tree {
         while let Some(node) = self.nodes.get(index) {
             if !node.is_leaf() && is_chosen(node) {
                 chosen.push(index);
-                index += 2 * node.cost.leaves as usize - 1;
+                index += node.cost.nodes as usize;
             } else {
                 index += 1;
             }

@@ -101,13 +101,13 @@ fn a_scrap_that_falls_through_a_flat_sheet_of_the_same_mesh_is_found() {
 fn the_approximate_mode_misses_what_only_a_splits_contour_shows_and_counts_it() {
     // A flat fan that winds twice round one vertex, and whose rim is hemmed by triangles that hang far below it.
     let fan = |rise: f32| {
-        let rim = (0..16).map(move |spoke| {
-            let angle = 2.0 * TAU * spoke as f32 / 16.0;
+        let rim = (0..32).map(move |spoke| {
+            let angle = 2.0 * TAU * spoke as f32 / 32.0;
             Vec3::new(angle.cos(), rise * (0.5 * angle + 0.3).sin(), angle.sin()) * (1.0 + 0.01 * spoke as f32)
         });
         rim.chain([Vec3::ZERO, Vec3::NEG_Y * 100.0]).collect::<Vec<_>>()
     };
-    let triangles = (0..16).flat_map(|spoke| [[16, (spoke + 1) % 16, spoke], [17, spoke, (spoke + 1) % 16]]).collect();
+    let triangles = (0..32).flat_map(|spoke| [[32, (spoke + 1) % 32, spoke], [33, spoke, (spoke + 1) % 32]]).collect();
     let body = Body { triangles, start: fan(0.01), end: fan(-0.01), ..Body::sheet(1, 1, |point| point) };
 
     let all = detector(Method::Fastcd, Culling::Off, &body).impacts();

@@ -41,7 +41,7 @@ fn restructuring_keeps_a_stirred_tree_tight_and_stops_when_it_is_still() {
     }
     let rebuilt = |steps: &[Statistics]| steps.iter().map(|step| step.triangles_rebuilt).sum::<u64>();
     assert!(2 * rebuilt(&ours) < rebuilt(&rebuild));
-    assert!(ours[0].topology_changed && !ours[1].topology_changed);
+    assert!(ours.iter().all(|step| !step.topology_changed));
 }
 
 #[test]
