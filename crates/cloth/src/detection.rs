@@ -65,7 +65,7 @@ impl Detection {
             self.body_of_mesh[known.mesh.index()] = self.known.len() as u32;
             self.known.push(known);
         }
-        earlier.for_each(|gone| _ = self.detector.remove(gone.mesh));
+        earlier.for_each(|gone| self.detector.remove(gone.mesh));
         let body =
             |(obstacle, known): (_, &Known)| Body::new(obstacle, &known.bounds, around.weather.gravity, around.dt);
         around.obstacles.iter().zip(&self.known).map(body).collect()
