@@ -1,4 +1,4 @@
-//! `kerf collide`.
+//! `kerf collide`, and the benchmark of detection.
 
 use serde_json::{Value, json};
 
@@ -79,4 +79,13 @@ fn bad_and_mismatched_files_are_refused_with_the_reason() {
     folder.refuses("collide a.obj broken.obj", 1, "broken.obj:4");
     folder.refuses("collide missing.obj", 1, "missing.obj");
     folder.refuses("collide a.obj --method octree", 2, "fastcd, refit, rebuild, overlap, hash, contour");
+}
+
+#[test]
+fn the_benchmark_of_detection_has_a_row_for_each_method_and_each_change() {
+    let printed = Folder::new().kerf("bench breaking-walls --steps 15 --deforming", 0).stdout;
+    assert!(printed.contains("15 frames, 42012 to ") && printed.contains("1 change of topology"), "{printed}");
+    for row in ["fastcd", "refit", "rebuild", "overlap", "hash", "contour", "fastcd, culling off", "12"] {
+        assert!(printed.contains(&format!("\n| {row} ")), "{printed}");
+    }
 }

@@ -18,14 +18,14 @@ pub fn print(workload: Workload, threads: usize, contenders: &[Contender]) -> Re
     let ours = &contenders[0].samples;
     let changes: Vec<usize> = (1..ours.len()).filter(|&frame| ours[frame].statistics.topology_changed).collect();
     let heading = format!(
-        "{}: {} detection on {}, {} frames, {} to {} triangles, {} changes of topology, {} collisions",
+        "{}: {} detection on {}, {} frames, {} to {} triangles, {} of topology, {} collisions",
         workload.name(),
         if workload.is_continuous() { "continuous" } else { "discrete" },
         output::counted(threads, "thread", "threads"),
         ours.len(),
         ours[0].statistics.triangles,
         ours[ours.len() - 1].statistics.triangles,
-        changes.len(),
+        output::counted(changes.len(), "change", "changes"),
         collisions(ours),
     );
     let sections =

@@ -14,7 +14,7 @@ use crate::mesh::Mesh;
 use crate::{Kind, MeshId};
 
 /// A cell's side over the mean longest side of the boxes: the fastest on the benchmarks.
-const CELL_SIDES: f32 = 1.5;
+const CELL_SIDES: f32 = 4.0;
 
 /// The table is cut into this many parts, each of which one thread fills and searches within its cache.
 const PART_BITS: u32 = 6;
