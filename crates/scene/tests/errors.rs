@@ -222,6 +222,7 @@ fn output_stays_small_and_plain() {
 fn a_damaged_scene_gives_errors_or_a_sound_model() {
     let sample = include_str!("format-1/every-key.toml").replace("parts/base.toml", "b.toml");
     let base = "[[body]]\nname = 'ground'\nshape.mesh.file = 'shape.obj'";
+    let square = include_str!("format-1/parts/square.obj");
     let pieces = ["", "-", "0", "e9", "nan", "[", "]", "{", "}", "\"", "'", "\n", "=", ".", ",", "é", "\\", "#", "\t"];
     let mut random = Random::new(1);
     let mut accepted = 0;
@@ -232,9 +233,8 @@ fn a_damaged_scene_gives_errors_or_a_sound_model() {
             let end = text.ceil_char_boundary(start + random.below(4));
             text.replace_range(start..end, pieces[random.below(pieces.len())]);
         }
-        let Ok(scene) = load_files(&[("a.toml", &*text), ("b.toml", base), ("shape.obj", TETRAHEDRON)], &[]) else {
-            continue;
-        };
+        let files = [("a.toml", &*text), ("b.toml", base), ("shape.obj", TETRAHEDRON), ("parts/square.obj", square)];
+        let Ok(scene) = load_files(&files, &[]) else { continue };
         accepted += 1;
         // Nothing may be dropped without an error.
         assert_eq!(
@@ -242,6 +242,8 @@ fn a_damaged_scene_gives_errors_or_a_sound_model() {
             text.lines().filter(|line| line.trim().starts_with("[[joint]]")).count(),
             "{text}"
         );
+        let cloths = text.lines().filter(|line| line.trim().starts_with("[[cloth]]")).count();
+        assert_eq!(scene.cloths.len(), cloths, "{text}");
         assert!(scene.bodies.len() >= 7, "{text}");
         assert!(scene.bodies.iter().all(|body| body.pose.is_finite() && body.solid.mass.volume > 0.0), "{text}");
     }
