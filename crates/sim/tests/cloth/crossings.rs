@@ -106,6 +106,18 @@ fn torn_by_the_shards_of_a_boulder() {
 }
 
 #[test]
+fn draped_over_a_block_that_is_sawn_and_then_shattered() {
+    let block = "[[body]]\nname = 'block'\nshape.box.size = [0.5, 0.3, 0.4]\nposition = [0, 0.15, 0]\n\
+                 [[saw]]\nkerf = 0.004\nstroke = [{ time = 0.6, heel = [0.11, 0.4, -1], tip = [0.11, 0.4, 1] }, \
+                 { time = 1, heel = [0.11, -0.01, -1], tip = [0.11, -0.01, 1] }]\n\
+                 [[fracture]]\ntime = 1.2\nbody = 'block'\npoint = [-0.1, 0.1, 0]\npieces = 12\nimpulse = 60\n";
+    let mut simulation = start(&format!("{FLOOR}{block}{}", sheet(24, "position = [0, 0.35, 0]")));
+    advance_cleanly(&mut simulation, 130);
+    let frame = simulation.frame();
+    assert!(frame.sawing.partings == 1 && frame.bodies.len() >= 8 && frame.cloths[0].topology.pieces >= 2);
+}
+
+#[test]
 fn a_body_that_starts_in_a_cloth_falls_clear_of_it() {
     let ball = "[[body]]\nname = 'ball'\nshape.sphere.radius = 0.1\nposition = [0, 0.97, 0]\n";
     let mut simulation = start(&format!("{FLOOR}{ball}{}", sheet(20, &format!("position = [0, 1, 0]\n{ALL_ROUND}"))));
