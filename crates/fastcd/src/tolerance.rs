@@ -16,6 +16,10 @@ pub const TRIPLE_ROUNDING: f32 = 96.0;
 /// direction's summed components and the differences' largest.
 pub const DOT_ROUNDING: f32 = 16.0 * f32::EPSILON;
 
+/// Bounds the rounding of a point's height over a plane in `f64`, as a share of its terms' magnitudes: each is rounded
+/// eight times by half an epsilon, and this is twice that.
+pub const SIDE_ROUNDING: f64 = 8.0 * f64::EPSILON;
+
 /// Boxes in a proximity query grow by this share of the thickness: half each, and a little for the distance's rounding.
 pub const BOX_SHARE_OF_THICKNESS: f32 = 0.501;
 

@@ -1,14 +1,19 @@
 //! Whether two triangles meet, decided exactly by Shewchuk's orientation predicates.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3, Vec3Swizzles};
 use robust::{Coord, Coord3D};
+
+use crate::tolerance::SIDE_ROUNDING;
 
 /// Whether two triangles have a point in common. Touching counts, and triangles of no area are fine.
 pub fn triangles_intersect(first: [Vec3; 3], second: [Vec3; 3]) -> bool {
-    if !first.iter().chain(&second).all(|corner| corner.is_finite()) {
+    if !first.iter().chain(&second).fold(true, |all, corner| all & corner.is_finite()) {
         return false;
     }
-    let sides = |corners: [Vec3; 3], [a, b, c]: [Vec3; 3]| corners.map(|corner| side_of_plane(a, b, c, corner));
+    let sides = |[p, q, r]: [Vec3; 3], [a, b, c]: [Vec3; 3]| {
+        let plane = Plane::new(a, b, c);
+        [plane.side(p), plane.side(q), plane.side(r)]
+    };
     let is_clear = |[a, b, c]: [i8; 3]| (a + b + c).abs() == 3;
     let first_sides = sides(first, second);
     if is_clear(first_sides) {
@@ -52,16 +57,47 @@ fn segments_meet([p, q]: [Coord<f32>; 2], [a, b]: [Coord<f32>; 2]) -> bool {
 
 /// Whether no two signs are opposed.
 fn agree(signs: [i8; 3]) -> bool {
-    !(signs.contains(&1) && signs.contains(&-1))
+    let [a, b, c] = signs;
+    (a + b + c).abs() == a.abs() + b.abs() + c.abs()
 }
 
 fn view(point: Vec3, axis: usize) -> Coord<f32> {
     Coord { x: point[(axis + 1) % 3], y: point[(axis + 2) % 3] }
 }
 
+#[inline(always)]
 fn side_of_plane(a: Vec3, b: Vec3, c: Vec3, point: Vec3) -> i8 {
-    let at = |Vec3 { x, y, z }| Coord3D { x, y, z };
-    sign(robust::orient3d(at(a), at(b), at(c), at(point)))
+    Plane::new(a, b, c).side(point)
+}
+
+/// Through three points. Most sides are plain in `f64`, and a call to the exact predicate costs several times as much.
+struct Plane {
+    points: [Vec3; 3],
+    normal: DVec3,
+    /// The normal with all its terms taken as positive, which its rounding is a share of.
+    terms: DVec3,
+}
+
+impl Plane {
+    #[inline(always)]
+    fn new(a: Vec3, b: Vec3, c: Vec3) -> Self {
+        let (first, second) = (b.as_dvec3() - a.as_dvec3(), c.as_dvec3() - a.as_dvec3());
+        let (plus, minus) = (first.yzx() * second.zxy(), first.zxy() * second.yzx());
+        Self { points: [a, b, c], normal: plus - minus, terms: plus.abs() + minus.abs() }
+    }
+
+    #[inline(always)]
+    fn side(&self, point: Vec3) -> i8 {
+        let [a, b, c] = self.points;
+        let offset = point.as_dvec3() - a.as_dvec3();
+        let height = self.normal.dot(offset);
+        // Products of three `f32` cannot underflow here, so no error means that every term is zero.
+        if height.abs() >= SIDE_ROUNDING * self.terms.dot(offset.abs()) {
+            return sign(height);
+        }
+        let at = |Vec3 { x, y, z }| Coord3D { x, y, z };
+        -sign(robust::orient3d(at(a), at(b), at(c), at(point)))
+    }
 }
 
 fn side_of_line(a: Coord<f32>, b: Coord<f32>, point: Coord<f32>) -> i8 {

@@ -124,7 +124,7 @@ impl Found {
         order::sort_by_pair(&mut self.proximities, |proximity| &proximity.pair);
         order::sort_by_pair(&mut self.near, |pair| pair);
         order::sort_by_pair(&mut self.impacts, |impact| &impact.pair);
-        self.intersections.par_sort_unstable();
+        self.intersections.par_sort_unstable_by_key(order::intersection_key);
         self
     }
 }

@@ -1,6 +1,6 @@
 //! Sorts results by their pairs. A heap of cloth has so many that comparing whole pairs took a fifth of its search.
 
-use crate::Pair;
+use crate::{Intersection, Pair};
 
 /// Bits for each vertex in a key, which leaves 32 for the item's place.
 const VERTEX_BITS: u32 = 24;
@@ -36,4 +36,10 @@ pub fn sort_by_pair<T: Copy>(items: &mut Vec<T>, pair: impl Fn(&T) -> &Pair) {
         tie.sort_unstable_by_key(|&key| *pair(&item(key)));
     }
     *items = keys.into_iter().map(item).collect();
+}
+
+/// In the order of [`Intersection`], since no two meshes have one index at a time.
+#[inline]
+pub fn intersection_key(&Intersection { meshes: [a, b], triangles: [first, second] }: &Intersection) -> u128 {
+    (a.index() as u128) << 96 | (b.index() as u128) << 64 | u128::from(first) << 32 | u128::from(second)
 }

@@ -101,8 +101,10 @@ impl Sieve {
         simd.run(TriangleFilter { pair, candidates: &mut self.triangles });
         found.counts.exact_tests += self.triangles.len() as u64;
         for mut triangles in self.triangles.drain(..) {
-            let corners =
-                |side: usize| [0, 1, 2].map(|corner| Vec3::from(end_of_corner(pair, side, triangles[side], corner)));
+            let corners = |side: usize| {
+                let corner = |corner: usize| Vec3::from(end_of_corner(pair, side, triangles[side], corner));
+                [corner(0), corner(1), corner(2)]
+            };
             if triangles_intersect(corners(0), corners(1)) {
                 if a.0 == b.0 {
                     triangles.sort_unstable();
