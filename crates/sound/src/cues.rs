@@ -127,7 +127,7 @@ fn breaking(pieces: &[&BodyFrame]) -> Cue {
     Cue::Once(sound, if place.is_finite() { place } else { middle(pieces[0]) })
 }
 
-fn blade(number: usize, HandFrame { held, tool, blade }: &HandFrame, frame: &Frame) -> Option<Cue> {
+fn blade(number: usize, HandFrame { held, tool, blade, .. }: &HandFrame, frame: &Frame) -> Option<Cue> {
     let body = &frame.bodies[frame.bodies.binary_search_by_key(&(*held)?, |body| body.id).ok()?];
     let is_heard = blade.is_running || *tool == Some(ToolKind::HandSaw) && blade.stroke_speed > 0.0;
     let (speed, binding, is_powered) = (blade.stroke_speed, blade.binding, blade.is_running);
