@@ -63,7 +63,9 @@ impl Mesh {
         }
 
         let neighbors = criterion.map(|_| &surface.topology().neighbors[..]);
-        let refit = Refit { paths, neighbors, gauge: gauge(method, self.kind), margin, simd: settings.simd };
+        let keeps_cones = criterion.is_none() && Criterion::of(settings).is_some();
+        let refit =
+            Refit { paths, neighbors, keeps_cones, gauge: gauge(method, self.kind), margin, simd: settings.simd };
         tree.refit(&refit);
         // Each pair of leaves was counted at both its ends.
         let worn = tree.worn_subtrees(refit.gauge, std::mem::take(&mut upkeep.leaves_compared) / 2);

@@ -15,6 +15,8 @@ pub struct Refit<'a> {
     pub paths: &'a [Path],
     /// Cones are computed if these are given.
     pub neighbors: Option<&'a [[u32; 3]]>,
+    /// Whether the last cones and culled patches stay, for the overlays, through a query that has no use for them.
+    pub keeps_cones: bool,
     pub gauge: Gauge,
     /// Of the query, for the cost.
     pub margin: f32,
@@ -38,7 +40,9 @@ impl Refit<'_> {
         if !std::mem::take(&mut node.is_stale) && only_stale {
             return;
         }
-        node.culled = false;
+        if !self.keeps_cones {
+            (node.culled, node.cones) = (false, DualCone::WIDE);
+        }
         if node.is_leaf() {
             self.leaf(node, &faces[node.faces()]);
         } else {
@@ -58,9 +62,9 @@ impl Refit<'_> {
             (bounds, triangle_sizes) = (bounds.union(triangle), triangle_sizes + triangle.end.size());
         }
         node.bounds = bounds;
-        node.cones = self
-            .neighbors
-            .map_or(DualCone::WIDE, |neighbors| DualCone::of_leaf(faces, self.paths, neighbors, self.simd));
+        if let Some(neighbors) = self.neighbors {
+            node.cones = DualCone::of_leaf(faces, self.paths, neighbors, self.simd);
+        }
         node.cost = Cost { triangle_sizes, node_sizes: bounds.end.size(), nodes: 1, ..Cost::default() };
         match self.gauge {
             Gauge::SelfTests => {
@@ -74,7 +78,9 @@ impl Refit<'_> {
 
     fn branch(&self, node: &mut Node, first: &Node, second: &Node) {
         node.bounds = first.bounds.union(second.bounds);
-        node.cones = if self.neighbors.is_some() { first.cones.merged(&second.cones) } else { DualCone::WIDE };
+        if self.neighbors.is_some() {
+            node.cones = first.cones.merged(&second.cones);
+        }
         let (a, b, children) = (&first.cost, &second.cost, Some([&first.wear, &second.wear]));
         let triangle_sizes = a.triangle_sizes + b.triangle_sizes;
         let node_sizes = a.node_sizes + b.node_sizes + node.bounds.end.size();

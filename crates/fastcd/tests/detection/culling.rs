@@ -39,6 +39,19 @@ fn a_gently_waving_sheet_is_hardly_searched() {
 }
 
 #[test]
+fn culled_patches_stay_on_view_until_culling_is_switched_off() {
+    let (sheet, mut detector) = (Body::sheet(20, 20, |point| point), Detector::default());
+    let id = sheet.add_to(&mut detector);
+    detector.impacts();
+    for culling in [Culling::Conservative, Culling::Off] {
+        detector.settings.culling = culling;
+        detector.set_positions(id, &sheet.start, &sheet.end);
+        detector.near_pairs(0.01);
+        assert_eq!(detector.nodes().any(|node| node.culled), culling == Culling::Conservative);
+    }
+}
+
+#[test]
 fn every_normal_stays_in_its_nodes_cone_all_through_the_step() {
     let (mut sheet, mut random) = (Body::sheet(24, 24, |point| point), Random::new(2));
     (0..2).for_each(|_| sheet.advance(swell(&mut random, 0.2, 6.0)));
