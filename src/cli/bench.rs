@@ -53,7 +53,7 @@ enum Benchmark {
     ClothOnBall,
     /// The same on a statue of 252,000 triangles that breaks four times
     ExplodingStatue,
-    /// The same on eight walls, whose 42,000 triangles grow to 140,000
+    /// The same on eight walls, whose 42,000 triangles grow to 137,000
     BreakingWalls,
 }
 

@@ -9,7 +9,7 @@ use glam::Vec3A;
 use super::Node;
 use crate::bounds::Bounds;
 
-/// Tests for each pair of nodes and of triangles that the model expects. Fitted by `kerf bench cloth-on-ball`.
+/// Tests for each pair of nodes and of triangles that the model expects. `kerf bench cloth-on-ball` sets their scale.
 const TESTS_PER_NODE_PAIR: f32 = 0.9;
 const TESTS_PER_TRIANGLE_PAIR: f32 = 0.45;
 
