@@ -14,7 +14,7 @@ use super::{Ray, pictures};
 use crate::app::session::Session;
 
 /// The checks along each side. Without a pattern, neither stretch nor sliding would show.
-const CHECKS: f32 = 16.0;
+const CHECKS: f32 = 12.0;
 
 /// Where a ray meets cloth.
 #[derive(Clone, Copy, Debug)]
@@ -70,19 +70,12 @@ pub fn draw(
         if let Some((.., handle)) = drawn.get(index) {
             meshes.insert(handle, mesh).expect("the handle is held");
         } else {
-            let checks = checks.get_or_insert_with(|| images.add(checks_image())).clone();
+            let checks = checks.get_or_insert_with(|| images.add(pictures::checks())).clone();
             let (mesh, fabric) = (meshes.add(mesh), materials.add(fabric(&cloth.info, checks)));
             let entity = commands.spawn((Mesh3d(mesh.clone()), MeshMaterial3d(fabric), NoFrustumCulling)).id();
             drawn.push((cloth.info.clone(), entity, mesh));
         }
     }
-}
-
-/// With no anisotropic filter, which software drivers speckle with.
-fn checks_image() -> Image {
-    let mut image = pictures::grid();
-    image.sampler.get_or_init_descriptor().anisotropy_clamp = 1;
-    image
 }
 
 fn fabric(info: &ClothInfo, checks: Handle<Image>) -> StandardMaterial {

@@ -1,4 +1,4 @@
-//! Images for materials: a mesh file's textures, and the grid on floors.
+//! Images for materials: a mesh file's textures, the grid on floors, and the checks of cloth.
 
 use std::sync::{Arc, LazyLock};
 
@@ -10,6 +10,9 @@ use kerf_geometry::{Finish, Texture, Wrap};
 
 /// Texels along one cell of the grid.
 const GRID_SIDE: usize = 128;
+
+/// Texels along one repeat of the checks.
+const CHECK_SIDE: u32 = 32;
 
 /// The most samples taken along a surface that is seen at a slant.
 const ANISOTROPY: u16 = 8;
@@ -97,6 +100,20 @@ pub fn grid() -> Image {
     let mut sampler = ImageSamplerDescriptor::linear();
     sampler.set_address_mode(ImageAddressMode::Repeat).set_anisotropic_filter(ANISOTROPY);
     mipmapped(UVec2::splat(GRID_SIDE as u32), TextureFormat::Rgba8Unorm, texels, sampler)
+}
+
+/// One repeat of gingham: a darker band each way, on white.
+pub fn checks() -> Image {
+    const BAND: f32 = 0.8;
+    let sides = (0..=CHECK_SIDE.ilog2()).map(|level| CHECK_SIDE >> level);
+    let texels = sides.flat_map(|side| {
+        let shade = move |at: u32| if side == 1 { BAND.midpoint(1.0) } else { [1.0, BAND][(2 * at / side) as usize] };
+        (0..side * side)
+            .flat_map(move |index| LinearRgba::gray(shade(index % side) * shade(index / side)).to_u8_array())
+    });
+    let mut sampler = ImageSamplerDescriptor::linear();
+    sampler.set_address_mode(ImageAddressMode::Repeat);
+    mipmapped(UVec2::splat(CHECK_SIDE), TextureFormat::Rgba8Unorm, texels.collect(), sampler)
 }
 
 /// `texels` holds every copy, from the largest down to one texel.

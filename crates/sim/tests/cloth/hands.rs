@@ -12,8 +12,9 @@ fn reach(simulation: &mut Simulation, position: Vec3) {
     act(simulation, HandAction::Move(Pose::from_position(position)));
 }
 
-fn top(simulation: &Simulation) -> Vec3 {
-    simulation.frame().cloths[0].positions.iter().copied().max_by(|a, b| a.y.total_cmp(&b.y)).unwrap()
+fn middle(simulation: &Simulation) -> Vec3 {
+    let positions = &simulation.frame().cloths[0].positions;
+    positions[positions.len() / 2]
 }
 
 #[test]
@@ -33,12 +34,12 @@ fn a_hand_lifts_the_cloth_and_not_the_box_under_it_until_it_opens_or_is_lost() {
             reach(&mut simulation, Vec3::Y * (0.14 + 0.02 * step as f32).min(1.2));
             advance_cleanly(&mut simulation, 1);
         }
-        assert!(top(&simulation).distance(Vec3::Y * 1.2) < 0.06, "{}", top(&simulation));
+        assert!(middle(&simulation).distance(Vec3::Y * 1.2) < 0.01, "{}", middle(&simulation));
         assert!(body(&simulation, "box").pose.position.distance(Vec3::Y * 0.05) < 0.01);
 
         act(&mut simulation, ending);
         advance(&mut simulation, 45);
-        assert!(!simulation.frame().hands[Side::Left as usize].holds_cloth && top(&simulation).y < 0.6);
+        assert!(!simulation.frame().hands[Side::Left as usize].holds_cloth && middle(&simulation).y < 0.6);
     }
 }
 
