@@ -6,7 +6,7 @@ process each run. Kerf finds every pair, and ipc-toolkit only the first impact, 
 
 import argparse
 import json
-import resource
+import os
 import statistics
 import subprocess
 import sys
@@ -45,8 +45,8 @@ def main() -> None:
     files: list[Path] = arguments.files
 
     # A child's peak starts from its parent's size, so it is taken before the large imports.
-    run_kerf(kerf, files)
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    child = subprocess.Popen([kerf, "collide", *files, "--json"], stdout=subprocess.DEVNULL)
+    peak = os.wait4(child.pid, 0)[2].ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     print(f"Kerf's peak memory, with reading and printing: {peak / 1e6:.0f} MB")
 
     import ipctk  # type: ignore[import-not-found]

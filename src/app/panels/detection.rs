@@ -24,8 +24,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     theme::figure(ui, "Triangles", count(statistics.triangles));
     theme::figure(ui, "Tests made", count(statistics.tests_made()))
         .on_hover_text("Of boxes and of features, in all of the last step's searches");
-    theme::figure(ui, "Tests estimated", count(statistics.tests_estimated as u64))
-        .on_hover_text("What the cost metric expected");
+    let estimate = (detection.settings.method == Method::Fastcd).then(|| count(statistics.tests_estimated as u64));
+    theme::figure(ui, "Tests estimated", estimate.unwrap_or("–".into()))
+        .on_hover_text("What the cost metric expected. Only FASTCD computes it");
     theme::figure(ui, "Culled", format!("{:.0}%", 100.0 * statistics.culling_ratio()))
         .on_hover_text("The cloth whose cones show that it cannot pass through itself");
     if detection.settings.culling == Culling::Approximate {
