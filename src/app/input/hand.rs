@@ -7,7 +7,7 @@ use kerf_sim::{ClothAction, Command, Frame, Holder, Sweep};
 use super::saw::Stroke;
 use super::{Aim, Stock};
 use crate::app::settings::Tool;
-use crate::app::view::{Bodies, ClothPick, Extent, Hit, Orbit, pick_cloth};
+use crate::app::view::{Bodies, ClothPick, Extent, Hit, Orbit, pick};
 
 /// What one notch of the wheel multiplies a distance by.
 const WHEEL_RATIO: f32 = 0.87;
@@ -185,11 +185,9 @@ impl Hand {
     /// Uses a tool that acts at once.
     pub fn apply(&mut self, tool: Tool, reach: &mut Reach) {
         let ray = reach.orbit.ray_through(self.position);
-        let hit = reach.bodies.pick(ray);
+        let (hit, cloth) = pick(reach.bodies, reach.frame, ray);
         let to_body = hit.as_ref().map(|hit| hit.point.distance(ray.origin));
-        let to_cloth = pick_cloth(reach.frame, ray, to_body).map(|cloth| cloth.distance);
-        let (hit, distance) =
-            (hit.filter(|_| to_cloth.is_none()), to_cloth.or(to_body).unwrap_or(reach.orbit.distance));
+        let distance = to_body.or(cloth.map(|cloth| cloth.distance)).unwrap_or(reach.orbit.distance);
         self.commands.extend(match tool {
             Tool::Grab | Tool::Slice | Tool::Saw => None,
             Tool::Clamp => hit.filter(|hit| hit.info.can_be_cut()).map(|Hit { body, info, local_point, .. }| {
@@ -206,8 +204,8 @@ impl Hand {
 
     fn grab(&mut self, reach: &Reach) -> Option<Gesture> {
         let ray = reach.orbit.ray_through(self.position);
-        let hit = reach.bodies.pick(ray);
-        let target = match pick_cloth(reach.frame, ray, hit.as_ref().map(|hit| hit.point.distance(ray.origin))) {
+        let (hit, cloth) = pick(reach.bodies, reach.frame, ray);
+        let target = match cloth {
             Some(ClothPick { cloth, vertex, distance }) => {
                 let (holder, target) = (Holder::Pointer, ray.at(distance));
                 let actions = [ClothAction::Grab { holder, cloth, vertex }, ClothAction::Drag { holder, target }];

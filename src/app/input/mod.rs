@@ -24,7 +24,7 @@ use super::Stage;
 use super::panels::Claim;
 use super::session::{SceneOpened, Session};
 use super::settings::{Settings, Tool};
-use super::view::{Bodies, Orbit, pick_cloth};
+use super::view::{Bodies, Orbit, pick};
 pub use blows::Blows;
 use hand::Reach;
 pub use hand::{Hand, is_dynamic};
@@ -108,10 +108,8 @@ fn read_events(mut events: MessageReader<WindowEvent>, mut controls: Controls, m
     let Controls { hand, orbit, bodies, session, .. } = &mut controls;
     hand.pull(orbit);
     let ray = orbit.ray_through(hand.position);
-    let body = over_view.then(|| bodies.pick(ray)).flatten();
-    let to_body = body.as_ref().map(|hit| hit.point.distance(ray.origin));
-    hand.hovered_cloth = over_view.then(|| Some(pick_cloth(&session.status.frame, ray, to_body)?.cloth)).flatten();
-    hand.hovered = body.filter(|_| hand.hovered_cloth.is_none());
+    let (body, cloth) = if over_view { pick(bodies, &session.status.frame, ray) } else { (None, None) };
+    (hand.hovered, hand.hovered_cloth) = (body, cloth.map(|hit| hit.cloth));
     session.command(hand.take_commands(), elapsed.saturating_sub(SMOOTH_FRAME).min(LONGEST_PLAYBACK));
 }
 

@@ -10,7 +10,7 @@ use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 use kerf_sim::{ClothFrame, ClothInfo, Frame};
 
-use super::{Ray, pictures};
+use super::{Bodies, Hit, Ray, pictures};
 use crate::app::session::Session;
 
 /// The checks along each side. Without a pattern, neither stretch nor sliding would show.
@@ -25,8 +25,15 @@ pub struct ClothPick {
     pub distance: f32,
 }
 
+/// The body or else the cloth that a ray meets first. At most one is given.
+pub fn pick(bodies: &Bodies, frame: &Frame, ray: Ray) -> (Option<Hit>, Option<ClothPick>) {
+    let body = bodies.pick(ray);
+    let cloth = pick_cloth(frame, ray, body.as_ref().map(|hit| hit.point.distance(ray.origin)));
+    (body.filter(|_| cloth.is_none()), cloth)
+}
+
 /// The nearest cloth along a ray, unless a body at `body_distance` hides it.
-pub fn pick_cloth(frame: &Frame, ray: Ray, body_distance: Option<f32>) -> Option<ClothPick> {
+fn pick_cloth(frame: &Frame, ray: Ray, body_distance: Option<f32>) -> Option<ClothPick> {
     let hits = frame.cloths.iter().enumerate().filter_map(|(cloth, own)| {
         own.cast_ray(ray.origin, ray.direction).map(|hit| ClothPick {
             cloth,

@@ -28,7 +28,7 @@ use super::Stage;
 pub use bodies::{Bodies, Hit};
 #[cfg(feature = "vr")]
 pub use camera::{Eye, WindowCamera};
-pub use cloth::{ClothPick, pick_cloth};
+pub use cloth::{ClothPick, pick};
 pub use cuts::{CUT_BOX, HULL_ROLES};
 pub use extent::Extent;
 pub use hierarchy::{BINORMAL_CONE, BODY_BOX, CLOTH_BOX, NORMAL_CONE};
@@ -54,8 +54,7 @@ pub fn plugin(app: &mut App) {
                     camera::apply_quality,
                     sky::fit_shadows,
                     cloth::draw,
-                    overlays::draw,
-                    hierarchy::draw,
+                    (overlays::draw, hierarchy::draw).chain(),
                     links::draw,
                     blades::draw,
                     sawdust::draw,

@@ -12,7 +12,7 @@ use crate::diagnostics::Diagnostics;
 use crate::events::{Action, Event, Explosion, Fracture};
 use crate::keys::REGION;
 use crate::model::{Body, Motion};
-use crate::text::Fields;
+use crate::text::{Fields, Node};
 
 /// Empty after an error.
 pub(super) fn read_anchors(body: Fields, motion: Option<Motion>, diagnostics: &mut Diagnostics) -> Arc<[Aabb]> {
@@ -22,10 +22,14 @@ pub(super) fn read_anchors(body: Fields, motion: Option<Motion>, diagnostics: &m
         diagnostics.error(given.key_place, message).help("remove `motion`: an anchor holds a dynamic body still");
         return Arc::default();
     }
-    let nodes = if given.entries().is_some() { std::slice::from_ref(given) } else { given.items() };
-    let regions: Vec<Option<Aabb>> =
-        nodes.iter().map(|node| read_region(Fields::new(node, &REGION)?, diagnostics)).collect();
+    let regions: Vec<Option<Aabb>> = each_region(given).map(|region| read_region(region?, diagnostics)).collect();
     regions.into_iter().collect::<Option<_>>().unwrap_or_default()
+}
+
+/// For a key that takes one region or a list of them.
+pub(super) fn each_region(given: &Node) -> impl Iterator<Item = Option<Fields<'_>>> {
+    let nodes = if given.entries().is_some() { std::slice::from_ref(given) } else { given.items() };
+    nodes.iter().map(|node| Fields::new(node, &REGION))
 }
 
 pub(super) fn read_region(region: Fields, diagnostics: &mut Diagnostics) -> Option<Aabb> {

@@ -7,12 +7,11 @@ use kerf_formats::excerpt;
 use kerf_geometry::{Aabb, TriangleMesh};
 
 use super::bodies::Originals;
-use super::breaking::read_region;
+use super::breaking::{each_region, read_region};
 use super::read_pose;
 use super::shapes::Solids;
 use crate::cloth::{Attachment, Cloth};
 use crate::diagnostics::Diagnostics;
-use crate::keys::REGION;
 use crate::limits::{CLOTH_ROUNDING, FLATTEST_TRIANGLE, MAX_CLOTH_TRIANGLES, ROPE_ROUNDING, SAME_POINT};
 use crate::model::Body;
 use crate::names::Names;
@@ -178,10 +177,8 @@ fn check_precision(fields: Fields, mesh: &TriangleMesh, diagnostics: &mut Diagno
 
 fn read_pins(cloth: Fields, positions: Option<&[Vec3]>, diagnostics: &mut Diagnostics) -> Vec<u32> {
     let Some(given) = cloth.given("pin") else { return Vec::new() };
-    let nodes = if given.entries().is_some() { std::slice::from_ref(given) } else { given.items() };
-    let regions = nodes.iter().filter_map(|node| Fields::new(node, &REGION));
     let mut pins: Vec<u32> =
-        regions.filter_map(|region| vertices_in(region, positions, diagnostics)).flatten().collect();
+        each_region(given).filter_map(|region| vertices_in(region?, positions, diagnostics)).flatten().collect();
     pins.sort_unstable();
     pins.dedup();
     pins
