@@ -6,8 +6,9 @@ use bevy::prelude::*;
 use kerf_geometry::Aabb;
 use kerf_sim::{ConeView, NodeFrame};
 
+use super::Orbit;
 use super::outline::box_edges;
-use super::overlays::{Edges, Marks, line_budget};
+use super::overlays::{Budget, Coverage, Edges, Marks};
 use crate::app::session::Session;
 use crate::app::settings::{Overlay, Settings};
 
@@ -33,30 +34,35 @@ pub fn draw(
     (mut edges, mut marks): (Gizmos<Edges>, Gizmos<Marks>),
     mut session: ResMut<Session>,
     settings: Res<Settings>,
+    orbit: Res<Orbit>,
+    mut coverage: ResMut<Coverage>,
     mut rebuilt: Local<Rebuilt>,
 ) {
     session.want_nodes(Overlay::OF_CLOTH.into_iter().any(|overlay| settings.shows(overlay)));
     let (run, frame) = (session.status.run, &session.status.frame);
     let nodes = frame.detection.as_ref().map_or(&[][..], |detection| &detection.nodes);
-    let level = || nodes.iter().filter(|node| is_on_level(node, settings.level));
-    let budget = line_budget(settings.quality);
+    let level: Vec<&NodeFrame> = nodes.iter().filter(|node| is_on_level(node, settings.level)).collect();
+    let mut budget = Budget::new(settings.quality, &orbit);
 
     if settings.shows(Overlay::Hierarchy) {
-        let color = |node: &NodeFrame| if node.is_cloth { CLOTH_BOX } else { BODY_BOX };
-        let lines = level().flat_map(|node| box_edges(&node.bounds).map(move |ends| (ends, color(node))));
-        lines.take(budget).for_each(|([from, to], color)| edges.line(from, to, color));
+        for node in budget.nearest(&level, |node| node.bounds.center(), |_| 12) {
+            let color = if node.is_cloth { CLOTH_BOX } else { BODY_BOX };
+            box_edges(&node.bounds).for_each(|[from, to]| edges.line(from, to, color));
+        }
     }
     if settings.shows(Overlay::Cones) {
-        let lines = level().flat_map(|node| {
-            let cones = [(node.normals, NORMAL_CONE), (node.binormals, BINORMAL_CONE)].into_iter();
-            let cones = cones.filter_map(|(cone, color)| Some((cone?, color)));
-            cones.flat_map(|(cone, color)| cone_edges(cone, &node.bounds).map(move |ends| (ends, color)))
-        });
-        lines.take(budget).for_each(|([from, to], color)| marks.line(from, to, color));
+        let lines = |node: &&NodeFrame| 2 * usize::from(CONE_SIDES) * cones(node).count();
+        for node in budget.nearest(&level, |node| node.bounds.center(), lines) {
+            for (cone, color) in cones(node) {
+                cone_edges(cone, &node.bounds).for_each(|[from, to]| marks.line(from, to, color));
+            }
+        }
     }
     if settings.shows(Overlay::Culled) {
-        let lines = nodes.iter().flat_map(|node| &node.culled).flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
-        lines.take(budget).for_each(|[from, to]| edges.line(from, to, CULLED));
+        let triangles: Vec<[Vec3; 3]> = nodes.iter().flat_map(|node| &node.culled).copied().collect();
+        for &[a, b, c] in budget.nearest(&triangles, |corners| corners[0], |_| 3) {
+            [[a, b], [b, c], [c, a]].into_iter().for_each(|[from, to]| edges.line(from, to, CULLED));
+        }
     }
 
     let Rebuilt(boxes, seen) = &mut *rebuilt;
@@ -65,9 +71,16 @@ pub fn draw(
         boxes.extend(nodes.iter().filter(|node| node.restructured).map(|node| (frame.time, node.bounds)));
     }
     if settings.shows(Overlay::Restructured) {
-        let lines = boxes.iter().rev().flat_map(|(_, bounds)| box_edges(bounds));
-        lines.take(budget).for_each(|[from, to]| marks.line(from, to, RESTRUCTURED));
+        for (_, bounds) in budget.nearest(boxes, |(_, bounds)| bounds.center(), |_| 12) {
+            box_edges(bounds).for_each(|[from, to]| marks.line(from, to, RESTRUCTURED));
+        }
     }
+    coverage.partial |= budget.exceeded;
+}
+
+fn cones(node: &NodeFrame) -> impl Iterator<Item = (ConeView, Srgba)> + use<> {
+    let both = [(node.normals, NORMAL_CONE), (node.binormals, BINORMAL_CONE)];
+    both.into_iter().filter_map(|(cone, color)| Some((cone?, color)))
 }
 
 /// A leaf stands in for the levels below it, so that every level covers every triangle.

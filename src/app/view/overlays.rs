@@ -57,14 +57,6 @@ fn part_color(index: usize) -> Srgba {
     if index == 0 { HULL } else { Hsla::from(solver_color(index as u8)).with_lightness(0.35).into() }
 }
 
-/// The most lines that one overlay draws.
-pub fn line_budget(quality: Quality) -> usize {
-    match quality {
-        Quality::Low | Quality::Vr => 30_000,
-        Quality::High => 250_000,
-    }
-}
-
 pub fn draw(
     (mut edges, mut marks): (Gizmos<Edges>, Gizmos<Marks>),
     mut session: ResMut<Session>,
@@ -77,8 +69,7 @@ pub fn draw(
     let contacts = by_color || settings.shows(Overlay::Contacts);
     session.want_contacts(contacts);
     let frame = &session.status.frame;
-    let lines = line_budget(settings.quality);
-    let mut budget = Budget { lines, eye: orbit.eye(), forward: orbit.forward(), exceeded: false };
+    let mut budget = Budget::new(settings.quality, &orbit);
 
     if settings.shows(Overlay::Hulls) {
         let lines = |body: &Drawn| body.model.outline().iter().map(Vec::len).sum();
@@ -135,16 +126,24 @@ fn contact_color(contact: &ContactPoint, by_color: bool) -> Srgba {
 }
 
 /// The lines that each overlay may draw in a frame, so that a big scene stays usable with it on.
-struct Budget {
+pub struct Budget {
     lines: usize,
     eye: Vec3,
     forward: Vec3,
-    exceeded: bool,
+    pub exceeded: bool,
 }
 
 impl Budget {
+    pub fn new(quality: Quality, orbit: &Orbit) -> Self {
+        let lines = match quality {
+            Quality::Low | Quality::Vr => 30_000,
+            Quality::High => 250_000,
+        };
+        Self { lines, eye: orbit.eye(), forward: orbit.forward(), exceeded: false }
+    }
+
     /// As many items as there are lines for: those ahead of the camera first, and the nearest of them first.
-    fn nearest<'a, T>(
+    pub fn nearest<'a, T>(
         &mut self,
         items: &'a [T],
         position: impl Fn(&T) -> Vec3,
