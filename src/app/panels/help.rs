@@ -62,7 +62,9 @@ pub fn show(context: &Context) -> bool {
     let room = context.content_rect().size() - egui::vec2(60.0, 110.0);
     let modal =
         Modal::new("help".into()).frame(Frame::popup(&context.global_style()).inner_margin(18)).show(context, |ui| {
-            ui.set_width(room.x.clamp(100.0, 650.0));
+            ui.set_width(room.x.clamp(100.0, 690.0));
+            // A modal is otherwise no taller than egui's default area.
+            ui.set_max_height(room.y);
             let heading = ui.horizontal(|ui| {
                 ui.label(RichText::new("Controls").size(18.0).color(theme::BRIGHT));
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Close").clicked()).inner
