@@ -11,7 +11,6 @@ use crate::stretch::Panels;
 
 /// One cloth's triangles, in its own numbering. Tears and cuts add vertices and triangles at the ends.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Topology {
     /// Indices into the cloth's positions.
     pub triangles: Vec<[u32; 3]>,

@@ -59,8 +59,17 @@ pub struct Counts {
 impl World {
     /// The cloths at rest in their shapes.
     pub fn new(cloths: &[ClothDefinition]) -> Self {
+        Self::posed(cloths.iter().map(|cloth| (cloth, None)))
+    }
+
+    /// The same, but a cloth that comes with a position for each vertex starts there, under whatever strain that is.
+    pub fn posed<'a>(cloths: impl Iterator<Item = (&'a ClothDefinition, Option<&'a [Vec3]>)>) -> Self {
         let mut mesh = Mesh::default();
-        cloths.iter().for_each(|cloth| mesh.add(cloth));
+        for (cloth, positions) in cloths {
+            let first = mesh.positions.len();
+            mesh.add(cloth);
+            positions.into_iter().for_each(|positions| mesh.positions[first..].copy_from_slice(positions));
+        }
         Self {
             layout: Arc::new(Layout::new(&mesh, &[])),
             detection: Detection::new(&mesh),
@@ -81,6 +90,11 @@ impl World {
     /// Of a cloth's vertices.
     pub fn positions(&self, cloth: usize) -> impl ExactSizeIterator<Item = Vec3> {
         self.layout.members[cloth].iter().map(|&vertex| self.mesh.positions[vertex as usize])
+    }
+
+    /// Of a cloth's vertices in its shape at rest.
+    pub fn rest_positions(&self, cloth: usize) -> impl ExactSizeIterator<Item = Vec3> {
+        self.layout.members[cloth].iter().map(|&vertex| self.mesh.knots[vertex as usize].rest)
     }
 
     /// Of a cloth's vertices, in m/s.

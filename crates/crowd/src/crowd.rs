@@ -51,6 +51,8 @@ pub struct CrowdDefinition {
     pub count: usize,
     /// They are spread over the ground in it.
     pub start: Aabb,
+    /// If it has one for each of them, they start on the ground nearest to these instead.
+    pub places: Vec<Vec3>,
     /// What they do.
     pub plan: Plan,
     /// In the world's seconds. Until then they stand.
@@ -68,7 +70,8 @@ pub struct CrowdDefinition {
 impl CrowdDefinition {
     /// People who set off at once, each alone, at about 1.34 m/s.
     pub fn new(count: usize, start: Aabb, plan: Plan) -> Self {
-        Self { count, start, plan, start_time: 0.0, speed: 1.34, speed_spread: 0.1, group_size: [1, 1], seed: 0 }
+        let (places, group_size) = (Vec::new(), [1, 1]);
+        Self { count, start, places, plan, start_time: 0.0, speed: 1.34, speed_spread: 0.1, group_size, seed: 0 }
     }
 
     /// Returns the box round every place that it names.
@@ -78,7 +81,9 @@ impl CrowdDefinition {
         require(self.speed > 0.0 && self.speed <= TOP_SPEED, "speed", "more than 0 and at most 6 m/s")?;
         require((0.0..=0.5).contains(&self.speed_spread), "speed_spread", "from 0 to 0.5")?;
         require((1..=self.group_size[1]).contains(&self.group_size[0]), "group_size", "at least 1, the fewest first")?;
+        require([0, self.count].contains(&self.places.len()), "places", "one point for each of `count`")?;
         let mut regions = vec![(self.start, "start")];
+        regions.extend(self.places.iter().map(|&place| (region::at_point(place), "places")));
         match &self.plan {
             Plan::Wander(region) => regions.push((*region, "wander")),
             Plan::Go { goals, queue, .. } => {

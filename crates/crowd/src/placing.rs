@@ -38,6 +38,25 @@ pub fn place(
     Ok(groups)
 }
 
+/// The same for people whose places are given. One who cannot stand there takes the nearest open ground.
+pub fn set_down(ground: &Ground, places: &[Vec3], sizes: &[usize]) -> Result<Vec<Vec<Vec3>>, Error> {
+    let feet_near = |wanted: &Vec3| {
+        let above = |place: Vec2| {
+            let open = ground.column(cell_at(place)).filter(|spot| spot.is_open());
+            open.map(move |spot| Vec3::new(place.x, spot.height_at(place), place.y))
+        };
+        let nearest = |a: &Vec3, b: &Vec3| a.distance(*wanted).total_cmp(&b.distance(*wanted));
+        let reach = IVec2::splat((SETTING_DOWN_REACH / CELL) as i32);
+        let around = span(-reach, reach).flat_map(|step| above(wanted.xz() + CELL * step.as_vec2()));
+        let found = above(wanted.xz()).min_by(nearest).filter(|feet| feet.distance(*wanted) < CELL);
+        found
+            .or_else(|| around.min_by(nearest))
+            .ok_or(Error::Invalid { name: "places", expected: "on or near the ground" })
+    };
+    let mut feet = places.iter().map(feet_near);
+    sizes.iter().map(|&size| feet.by_ref().take(size).collect()).collect()
+}
+
 #[derive(Clone)]
 struct Site<'a> {
     ground: &'a Ground,

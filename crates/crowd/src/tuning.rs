@@ -297,3 +297,6 @@ pub const MOST_MAP_CELLS: usize = 1 << 24;
 
 /// Over all routes. Each has a sign of 8 bytes for every node of the ground, so this is a gigabyte.
 pub const MOST_SIGNS: usize = 1 << 27;
+
+/// In metres: how far from a given place, in plan, open ground is looked for.
+pub const SETTING_DOWN_REACH: f32 = 3.0;

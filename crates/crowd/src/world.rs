@@ -68,7 +68,10 @@ impl World {
             sizes.push((fewest + random.below(most - fewest + 1)).min(left));
             left -= sizes[sizes.len() - 1];
         }
-        let groups = placing::place(&surveyor.ground, &start, &sizes, &self.people, &mut random)?;
+        let groups = match &definition.places[..] {
+            [] => placing::place(&surveyor.ground, &start, &sizes, &self.people, &mut random)?,
+            places => placing::set_down(&surveyor.ground, places, &sizes)?,
+        };
         let (goals, queue) = match &definition.plan {
             Plan::Go { goals, queue, .. } => (&goals[..], queue.as_ref()),
             Plan::Wander(region) => (std::slice::from_ref(region), None),
@@ -105,6 +108,15 @@ impl World {
         }
         self.crowds.push(added);
         Ok(crowd)
+    }
+
+    /// The large parts that a clone shares: each one's address, and about how many bytes it has.
+    pub fn shared_memory(&self) -> impl Iterator<Item = (usize, usize)> {
+        let fields = self.routes.fields();
+        let grounds = fields.clone().map(|field| &field.ground).chain([&self.surveyor.ground]);
+        fields
+            .map(|field| (Arc::as_ptr(field).addr(), field.bytes()))
+            .chain(grounds.flat_map(|ground| ground.tile_memory()))
     }
 
     /// Gives the bodies that it has seen new keys, in the same order, so that their ground is not surveyed again.

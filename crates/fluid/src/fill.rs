@@ -10,8 +10,9 @@ use kerf_lanes::Lanes;
 
 use crate::fields::{Fields, wet_share};
 use crate::grid::{CELLS, Grid, Lattice, Links, Plan, VOID, Way};
-use crate::picture::Kind;
+use crate::picture::{Kind, Picture};
 use crate::refine::Refiner;
+use crate::resume;
 use crate::settings::Settings;
 use crate::shape::{Shape, soup_of};
 use crate::shells::{Owner, Soup, Walls};
@@ -43,7 +44,12 @@ struct Hold {
 }
 
 /// The fields before the first step, among these solids.
-pub fn filled<L: Lanes>(settings: &Settings, fills: &[Fill], soup: Arc<Soup>, refiner: &mut Refiner) -> Fields {
+pub fn filled<L: Lanes>(
+    settings: &Settings,
+    (start, fills): (Option<&Picture>, &[Fill]),
+    soup: Arc<Soup>,
+    refiner: &mut Refiner,
+) -> Fields {
     let (lattice, levels) = (settings.lattice(), settings.levels());
     let hold = |fill: &Fill| fill.vessel.as_ref().map(|vessel| Hold::new(settings, lattice, vessel));
     let parts: Vec<_> =
@@ -55,12 +61,17 @@ pub fn filled<L: Lanes>(settings: &Settings, fills: &[Fill], soup: Arc<Soup>, re
         let grid = hold.as_ref().map_or(&shape.grid, |hold| &hold.grid);
         grid.slots().map(|slot| grid.tiles[slot].node).for_each(|node| plan.want(node.level, node.position));
     }
-    let is_filled = |cell| parts.iter().any(|(_, shape, hold)| hold.is_none() && shape.distance(cell) < 0.0);
+    start.into_iter().for_each(|start| resume::want_tiles(start, levels, &mut plan));
+    let is_filled = |cell| {
+        start.is_some_and(|start| resume::has_water(start, cell))
+            || parts.iter().any(|(_, shape, hold)| hold.is_none() && shape.distance(cell) < 0.0)
+    };
     let mut nodes = plan.into_nodes(settings.lined_sides(), |cell| settings.kind == Kind::Smoke || is_filled(cell));
     if !refiner.admits(settings, &nodes) {
         nodes.clear();
     }
     let mut fields = Fields::new(settings, Grid::new(lattice, levels, &nodes, settings.open), soup);
+    start.into_iter().for_each(|start| resume::copy_cells(start, &mut fields));
     parts.iter().for_each(|(fill, shape, hold)| fill.pour(&mut fields, shape, hold.as_ref()));
     fields.grid.share_junctions(&mut fields.faces);
     fields

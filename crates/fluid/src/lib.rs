@@ -15,6 +15,7 @@ mod picture;
 mod pressure;
 mod reading;
 mod refine;
+mod resume;
 mod settings;
 mod shape;
 mod shells;

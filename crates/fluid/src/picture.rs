@@ -225,6 +225,19 @@ impl Tile {
     /// Cells in all.
     pub const CELLS: usize = 512;
 
+    /// From its origin, level and leaves as a file has them, if that is a tile of a box of this size.
+    pub fn checked([x, y, z, level, leaves]: [u32; 5], size: [usize; 3]) -> Option<Self> {
+        // No box has 2³¹ cells along a side.
+        let (origin, side) = ([x, y, z], (level < 28).then(|| (Self::SIDE as u32) << level)?);
+        let fits = (0..3).all(|axis| origin[axis].is_multiple_of(side) && (origin[axis] as usize) < size[axis]);
+        fits.then_some(Self { origin, level: level as u8, leaves: leaves as u8 })
+    }
+
+    /// What [`Self::checked`] takes.
+    pub fn words(&self) -> [u32; 5] {
+        [self.origin[0], self.origin[1], self.origin[2], self.level.into(), self.leaves.into()]
+    }
+
     /// Its first finest cell.
     #[inline]
     pub fn low(&self) -> [usize; 3] {

@@ -17,6 +17,11 @@ impl World {
         self.fields.grid.bounds()
     }
 
+    /// The cells that it has memory for, with or without fluid.
+    pub fn stored_cells(&self) -> usize {
+        self.fields.grid.len
+    }
+
     /// Whether the last step's projections converged, and whether its coupling solves did.
     pub fn has_converged(&self) -> [bool; 2] {
         [!self.tally.projection.has_failed, !self.tally.coupling.has_failed]

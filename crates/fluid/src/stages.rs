@@ -6,6 +6,7 @@ use glam::Vec3;
 use kerf_lanes::{Kernel, Lanes, Simd};
 
 use crate::fill::Fill;
+use crate::picture::Picture;
 use crate::settings::Settings;
 use crate::solids::{Loads, Solids};
 use crate::source::Source;
@@ -58,7 +59,18 @@ fn with_threads_awake<T>(work: impl FnOnce() -> T) -> T {
 impl World {
     /// The fluid before its first step, among solids that are at rest at their poses.
     pub fn new(settings: Settings, fills: &[Fill], sources: &[Source], solids: &Solids) -> Self {
-        in_lanes!(Simd::best(), new_in(settings: Settings, fills: &'a [Fill], sources: &'a [Source], solids: &'a Solids<'a>) -> World)
+        Self::resumed(settings, None, fills, sources, solids)
+    }
+
+    /// The same, with the fills poured into what a picture of the same grid shows. That picture must have its flow.
+    pub fn resumed(
+        settings: Settings,
+        start: Option<&Picture>,
+        fills: &[Fill],
+        sources: &[Source],
+        solids: &Solids,
+    ) -> Self {
+        in_lanes!(Simd::best(), new_in(settings: Settings, start: Option<&'a Picture>, fills: &'a [Fill], sources: &'a [Source], solids: &'a Solids<'a>) -> World)
     }
 
     /// Adds the forces on the fluid, and finds what it does to the solids in a sub-step of `dt` seconds.

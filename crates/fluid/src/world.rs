@@ -11,7 +11,7 @@ use crate::couple::Coupler;
 use crate::fields::{Fields, nothing};
 use crate::fill::{Fill, filled};
 use crate::grid::{Bits, Scratch, Way};
-use crate::picture::Kind;
+use crate::picture::{Kind, Picture};
 use crate::pressure::Equation;
 use crate::refine::{Needs, Refiner};
 use crate::settings::Settings;
@@ -61,20 +61,32 @@ struct Work {
 }
 
 impl World {
-    pub(crate) fn new_in<L: Lanes>(settings: Settings, fills: &[Fill], sources: &[Source], solids: &Solids) -> Self {
+    pub(crate) fn new_in<L: Lanes>(
+        settings: Settings,
+        start: Option<&Picture>,
+        fills: &[Fill],
+        sources: &[Source],
+        solids: &Solids,
+    ) -> Self {
         let (lattice, mut coupler) = (settings.lattice(), Coupler::default());
         let amounts = fills.iter().map(|fill| fill.amount).chain(sources.iter().filter_map(|source| source.amount));
+        let amounts = amounts.chain(
+            start.filter(|start| start.kind == Kind::Smoke).into_iter().flat_map(|start| start.values.iter().copied()),
+        );
         let mut refiner = Refiner::new(amounts.filter(|&amount| amount > 0.0).reduce(f32::max).unwrap_or(1.0));
         coupler.meet(solids.bodies, lattice.cell);
-        let mut fields = filled::<L>(&settings, fills, coupler.soup(&lattice, solids, END), &mut refiner);
-        let water = (settings.kind == Kind::Water).then(|| Water::new::<L>(&mut fields, &settings));
-        let speed =
-            fills.iter().map(|fill| lattice.rate(fill.velocity).length()).fold(fields.ambient.length(), f32::max);
+        let mut fields = filled::<L>(&settings, (start, fills), coupler.soup(&lattice, solids, END), &mut refiner);
+        let spray = start.map_or(&[][..], |start| &start.spray);
+        let water = (settings.kind == Kind::Water).then(|| Water::new::<L>(&mut fields, &settings, spray));
+        let flows = start.into_iter().flat_map(|start| &start.flow).map(|flow| flow.velocity);
+        let velocities = fills.iter().map(|fill| fill.velocity).chain(flows);
+        let speed = velocities.map(|velocity| lattice.rate(velocity).length()).fold(fields.ambient.length(), f32::max);
+        let added = fields.total() + water.as_ref().map_or(0.0, |water| water.spray.volume());
         let mut world = Self {
             settings,
             pressure: Vec::new(),
             water,
-            accounts: Accounts { added: fields.total(), ..Accounts::default() },
+            accounts: Accounts { added, ..Accounts::default() },
             tally: Tally::default(),
             fields,
             refiner,

@@ -15,6 +15,7 @@ pub(crate) fn fraction(value: f32) -> f32 {
     if value.is_nan() { 1.0 } else { value.clamp(0.0, 1.0) }
 }
 
-fn linear(srgb: f32) -> f32 {
+/// One channel of an sRGB colour, as light.
+pub fn linear(srgb: f32) -> f32 {
     if srgb <= 0.04045 { srgb / 12.92 } else { libm::pow((f64::from(srgb) + 0.055) / 1.055, 2.4) as f32 }
 }

@@ -16,6 +16,7 @@ mod obj;
 mod picture;
 mod ply;
 mod polygon;
+mod splice;
 mod stl;
 mod text;
 mod vdb;
@@ -23,14 +24,18 @@ mod vdb;
 use kerf_geometry::{Appearance, TriangleMesh};
 
 pub use character::{Animation, CharacterFile, CharacterJoint, Influence, read_character};
+pub use color::linear;
 use error::{Fault, Location};
 pub use error::{MeshError, ReadError};
 pub use gltf::has_skin;
+pub use gltf::write::{Coated, Glb, Track};
 pub use limits::{MAX_FILE_BYTES, MAX_JOINTS, MAX_POSES, MAX_TRIANGLES};
 use linked::Linked;
 pub use linked::Sibling;
 pub use mocap::{Mocap, MocapJoint, is_mocap_name, read_mocap};
 pub use obj::{write_obj, write_smooth_obj, write_textured_obj};
+pub use splice::splice_text;
+pub use stl::write_stl;
 pub use text::{decode_text, excerpt};
 pub use vdb::FogVolume;
 

@@ -1,7 +1,10 @@
 //! STL, in text and binary. Normals are ignored, and every corner is a vertex of its own, as in the file.
 
+use std::io::{self, Write};
+
 use glam::Vec3;
 use kerf_geometry::TriangleMesh;
+use kerf_geometry::shading::flat_normal;
 
 use crate::error::{Fault, Location};
 use crate::faces::Faces;
@@ -12,6 +15,18 @@ use crate::text::{Words, decode_text, excerpt, number};
 const HEADER_BYTES: usize = 84;
 /// A normal, three corners and two spare bytes.
 const TRIANGLE_BYTES: usize = 50;
+
+/// Writes a mesh as binary STL, with its coordinates as they are.
+pub fn write_stl(mut out: impl Write, mesh: &TriangleMesh) -> io::Result<()> {
+    out.write_all(format!("{:80}", "Made by Kerf").as_bytes())?;
+    out.write_all(&(mesh.triangles.len() as u32).to_le_bytes())?;
+    for corners @ [a, b, c] in (0..mesh.triangles.len()).map(|triangle| mesh.corners(triangle)) {
+        let numbers = [flat_normal(corners), a, b, c].map(|vector| vector.to_array().map(f32::to_le_bytes));
+        out.write_all(numbers.as_flattened().as_flattened())?;
+        out.write_all(&[0; 2])?;
+    }
+    Ok(())
+}
 
 pub(crate) fn read(bytes: &[u8]) -> Result<TriangleMesh, Fault> {
     let count = bytes.get(HEADER_BYTES - 4..).and_then(<[u8]>::first_chunk).map(|&count| u32::from_le_bytes(count));

@@ -31,7 +31,7 @@ pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// How to read a code unit, if this is UTF-16. Without a mark, it shows as ASCII with a zero in every other byte.
-fn utf16_order(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
+pub(crate) fn utf16_order(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
     let pairs = bytes[..bytes.len().min(SNIFF_BYTES)].as_chunks::<2>().0;
     let mostly_ascii = |low: usize| {
         let ascii = pairs.iter().filter(|pair| pair[1 - low] == 0 && (1..128).contains(&pair[low]));

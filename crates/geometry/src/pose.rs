@@ -99,6 +99,21 @@ pub fn rotation_from_degrees(degrees: Vec3) -> Quat {
     (about(DVec3::Z, degrees.z) * about(DVec3::Y, degrees.y) * about(DVec3::X, degrees.x)).as_quat()
 }
 
+/// The angles that [`rotation_from_degrees`] makes this rotation of, with the one about Y within ±90°.
+pub fn rotation_to_degrees(rotation: Quat) -> Vec3 {
+    let DQuat { x, y, z, w } = rotation.as_dquat().normalize();
+    // From the half-sum and half-difference of the outer angles, which stay exact as the middle one nears ±90°.
+    let (sum, difference) = (libm::atan2(z + x, w - y), libm::atan2(z - x, w + y));
+    let middle = 2.0 * libm::atan2(libm::hypot(w + y, z - x), libm::hypot(w - y, z + x)) - std::f64::consts::FRAC_PI_2;
+    let (sum, difference) = match middle.to_degrees() {
+        89.99999.. => (difference, difference),
+        ..-89.99999 => (sum, sum),
+        _ => (sum, difference),
+    };
+    let degrees = DVec3::new(sum - difference, middle, sum + difference).map(f64::to_degrees);
+    degrees.map(|angle| 180.0 - (180.0 - angle).rem_euclid(360.0)).as_vec3()
+}
+
 fn precise_rotation(vector: DVec3) -> DQuat {
     let angle = vector.length();
     if angle == 0.0 {

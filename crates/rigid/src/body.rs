@@ -24,6 +24,11 @@ impl BodyId {
     pub fn key(self) -> u64 {
         self.0.key()
     }
+
+    /// The id that has this [`key`](Self::key). Any number will do: it may name nothing.
+    pub fn from_key(key: u64) -> Self {
+        Self(Handle::from_key(key))
+    }
 }
 
 /// What moves a body.

@@ -88,6 +88,12 @@ pub struct JointState {
     pub points: [Vec3; 2],
     /// The base's axis.
     pub axis: Vec3,
+    /// What it is held to. `None` is the world.
+    pub base: Option<BodyId>,
+    /// The body's turn relative to the base since the joint was made, in a frame whose X is the axis.
+    pub turn: Quat,
+    /// Whether the two bodies still touch each other.
+    pub collide: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -130,9 +136,16 @@ impl Joint {
 
     pub fn state(&self, bodies: &Slots<Body>) -> JointState {
         let on_base = base_pose(self.base, bodies) * self.base_frame;
-        let on_body = bodies[self.body].pose.transform_point(self.body_frame.position);
-        let body = BodyId(bodies.handle(self.body));
-        JointState { body, kind: self.kind, points: [on_body, on_base.position], axis: on_base.rotation * Vec3::X }
+        let (pose, id) = (&bodies[self.body].pose, |index| BodyId(bodies.handle(index)));
+        JointState {
+            body: id(self.body),
+            kind: self.kind,
+            points: [pose.transform_point(self.body_frame.position), on_base.position],
+            axis: on_base.rotation * Vec3::X,
+            base: self.base.map(id),
+            turn: on_base.rotation.conjugate() * pose.rotation * self.body_frame.rotation,
+            collide: self.collide,
+        }
     }
 
     pub fn move_base_point(&mut self, point: Vec3, bodies: &Slots<Body>) {

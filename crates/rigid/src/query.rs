@@ -128,6 +128,14 @@ impl World {
         })
     }
 
+    /// The two bodies of each manifold that overlaps, and how deeply, in metres.
+    pub fn penetrations(&self) -> impl Iterator<Item = ([BodyId; 2], f32)> {
+        self.manifolds().filter_map(|(pair, manifold)| {
+            let depth = manifold.points().iter().map(|point| -point.separation).fold(0.0, f32::max);
+            (depth > 0.0).then(|| (pair.ends().map(|end| BodyId(self.bodies.handle(end))), depth))
+        })
+    }
+
     /// How much the engine is working on.
     pub fn counts(&self) -> Counts {
         let (manifolds, points) = self

@@ -13,6 +13,10 @@ impl Handle {
     pub fn key(self) -> u64 {
         u64::from(self.index) << 32 | u64::from(self.generation)
     }
+
+    pub fn from_key(key: u64) -> Self {
+        Self { index: (key >> 32) as u32, generation: key as u32 }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -62,6 +62,16 @@ impl<'a> Spot<'a> {
 }
 
 impl Ground {
+    /// Each tile's address and bytes, with as much again for the survey that it was made from.
+    pub fn tile_memory(&self) -> impl Iterator<Item = (usize, usize)> {
+        let ends = self.tiles.iter().skip(1).map(|(first, _)| *first).chain([self.node_count]);
+        let bytes = |tile: &Tile, nodes: usize| 2 * (nodes * size_of::<Node>() + size_of_val(&tile.walls[..]));
+        self.tiles
+            .iter()
+            .zip(ends)
+            .map(move |((first, tile), end)| (Arc::as_ptr(tile).addr(), bytes(tile, end - first)))
+    }
+
     fn new(version: u64, area: Area, tiles: Vec<Arc<Tile>>) -> Self {
         let mut node_count = 0;
         let number = |tile: Arc<Tile>| {

@@ -60,6 +60,10 @@ impl Reading {
 }
 
 impl Field {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.signs[..]) + size_of::<u64>() * self.front.capacity()
+    }
+
     pub fn begin(ground: &Arc<Ground>, goals: &[Aabb]) -> Self {
         let unknown = Sign { remaining: f32::INFINITY, direction: [0; 2], is_settled: false };
         let (mut signs, mut front) = (vec![unknown; ground.node_count], BinaryHeap::new());

@@ -69,6 +69,10 @@ impl Route {
 pub struct Routes(Vec<Route>);
 
 impl Routes {
+    pub fn fields(&self) -> impl Iterator<Item = &Arc<Field>> + Clone {
+        self.0.iter().flat_map(|route| route.field.iter().chain(&route.next))
+    }
+
     pub fn get(&self, id: RouteId) -> &Route {
         &self.0[id as usize]
     }

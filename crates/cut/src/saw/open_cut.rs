@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec2, DVec3, Vec3};
 use kerf_geometry::triangle::each_corner;
-use kerf_geometry::{Aabb, Part, Pose, Solid, Source};
+use kerf_geometry::{Aabb, Appearance, Part, Pose, Solid, Source, TriangleMesh};
+use rustc_hash::FxHashMap;
 
 use super::bite::Bite;
 use super::subtract::Patch;
@@ -62,6 +63,31 @@ pub enum HullRole {
     Right,
     /// Between those, where the blade has not been.
     Bridge,
+}
+
+impl PatchedSurface {
+    /// The surface in one piece, with the hulls and mass that the solid had when the blade bit.
+    pub fn joined(&self) -> Solid {
+        let (whole, band) = (&*self.split.solid, &self.split.band);
+        let kept = (0..whole.surface.triangles.len() as u32).filter(|face| band.binary_search(face).is_err());
+        let kept = kept.map(|face| (whole.surface.corners(face as usize), Some(Source::whole(face))));
+        let first_cut = whole.surface.triangles.len() - whole.appearance.inside;
+        let (outside, inside): (Vec<_>, Vec<_>) = (kept.chain(self.patch.iter().map(|own| (own.corners, own.source))))
+            .partition(|(_, source)| source.is_some_and(|source| (source.triangle as usize) < first_cut));
+        let (mut surface, mut numbers) = (TriangleMesh::default(), FxHashMap::default());
+        for (corners, _) in outside.iter().chain(&inside) {
+            let triangle = corners.map(|at: Vec3| {
+                *numbers.entry(at.to_array().map(f32::to_bits)).or_insert_with(|| {
+                    surface.positions.push(at);
+                    surface.positions.len() as u32 - 1
+                })
+            });
+            surface.triangles.push(triangle);
+        }
+        let sources: Vec<_> = outside.iter().map(|(_, source)| *source).collect();
+        let appearance = Appearance { inside: inside.len(), ..whole.appearance.remapped(&sources) };
+        Solid { parts: whole.parts.clone(), surface, appearance, mass: whole.mass, shell: whole.shell.clone() }
+    }
 }
 
 impl OpenCut {

@@ -15,6 +15,7 @@ use crate::advect::{Advection, Carrier};
 use crate::fields::Fields;
 use crate::grid::Links;
 use crate::level::{Mending, gradient, redistance};
+use crate::picture::Droplet;
 use crate::settings::Settings;
 use crate::shells::END;
 use crate::source::{Effect, Spout};
@@ -36,12 +37,19 @@ pub struct Water {
 
 impl Water {
     /// Makes a distance of what the fills have left.
-    pub fn new<L: Lanes>(fields: &mut Fields, settings: &Settings) -> Self {
+    pub fn new<L: Lanes>(fields: &mut Fields, settings: &Settings, droplets: &[Droplet]) -> Self {
         mend::<L>(fields, &mut Vec::new(), 3 * BAND as usize, Mending::Exact);
         let mut markers = Markers::new(settings, &fields.grid);
         markers.seed::<L>(fields);
         let ledger = Ledger::new::<L>(fields, settings.volume_correction);
-        Self { markers, spray: Spray::new(&fields.grid, settings), ledger, unmended: 0.0 }
+        let (grid, mut spray) = (&fields.grid, Spray::new(&fields.grid, settings));
+        spray.drops.extend(droplets.iter().map(|drop| spray::Drop {
+            place: grid.place(drop.position),
+            velocity: grid.rate(drop.velocity),
+            volume: drop.volume / grid.cell_volume() as f32,
+            bed: None,
+        }));
+        Self { markers, spray, ledger, unmended: 0.0 }
     }
 
     /// In the level set.

@@ -13,6 +13,7 @@ mod materials;
 mod nodes;
 mod primitive;
 mod rig;
+pub(crate) mod write;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;

@@ -139,6 +139,26 @@ impl Hull {
         Self::from_loops(ring(-0.5 * height).chain(ring(0.5 * height)).collect(), &loops)
     }
 
+    /// The hull that has these [`vertices`](Self::vertices) and [`face`](Self::face)s. `None` unless the faces close up
+    /// within the edge limit. They are trusted to be convex.
+    pub fn from_faces(vertices: Vec<Vec3>, faces: &[Vec<u8>]) -> Option<Self> {
+        let around =
+            |face: &Vec<u8>| face.iter().zip(face.iter().cycle().skip(1)).map(|(&a, &b)| [a, b]).collect::<Vec<_>>();
+        let mut sides: Vec<[u8; 2]> = faces.iter().flat_map(around).collect();
+        sides.sort_unstable();
+        let is_paired = |&[from, to]: &[u8; 2]| {
+            from != to && usize::from(from) < vertices.len() && sides.binary_search(&[to, from]).is_ok()
+        };
+        let is_closed = sides.len() <= 2 * Self::MAX_EDGES
+            && sides.windows(2).all(|pair| pair[0] != pair[1])
+            && sides.iter().all(is_paired)
+            && faces.iter().all(|face| face.len() >= 3)
+            && vertices.len() + faces.len() == sides.len() / 2 + 2;
+        let loops: Vec<Vec<usize>> = faces.iter().map(|face| face.iter().copied().map(usize::from).collect()).collect();
+        (is_closed && faces.len() >= 4 && vertices.iter().all(|vertex| vertex.is_finite()))
+            .then(|| Self::from_loops(vertices, &loops))
+    }
+
     /// From convex loops that form a closed surface within the edge limit.
     fn from_loops(vertices: Vec<Vec3>, loops: &[Vec<usize>]) -> Self {
         let (mut corners, mut face_starts, mut half_edges) = (Vec::new(), vec![0], Vec::new());
