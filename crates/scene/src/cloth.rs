@@ -3,13 +3,15 @@
 use glam::{Vec2, Vec3};
 use kerf_geometry::TriangleMesh;
 
-/// One cloth at the start, which is also its shape at rest.
+/// One cloth at the start.
 #[derive(Clone, Debug)]
 pub struct Cloth {
     /// Unique among the scene's cloths and bodies, ignoring case, and safe as a file name.
     pub name: String,
     /// In world space. Every triangle has an area, and every vertex is used.
     pub mesh: TriangleMesh,
+    /// Where each vertex starts, if that is not where `mesh` has it at rest.
+    pub posed: Option<Vec<Vec3>>,
     /// For each vertex, from 0 to 1 across the two longest sides of the shape.
     pub uvs: Vec<Vec2>,
     /// The shape's own X and Z in the world, which its threads follow.

@@ -8,6 +8,7 @@ use kerf_formats::{MAX_FILE_BYTES, excerpt};
 use crate::diagnostics::{Diagnostics, Place};
 use crate::source::{FileError, FileSource};
 use crate::suggest::nearest;
+use crate::written::Written;
 
 /// How to write a path so that TOML leaves it alone.
 pub(crate) const BACKSLASH_HELP: &str =
@@ -17,6 +18,8 @@ pub(crate) const BACKSLASH_HELP: &str =
 pub(crate) struct Files<'a> {
     pub source: &'a dyn FileSource,
     pub read: Vec<String>,
+    /// Filled in as the scene is read.
+    pub written: Written,
     /// To be told how far the hulls of a mesh file have got.
     pub progress: crate::Progress<'a>,
 }
@@ -48,8 +51,10 @@ impl<'a> Files<'a> {
 
     /// A file that the one at `path` names, for a reader that reports a failure in its own way.
     pub(crate) fn read_beside(&mut self, path: &Path, relative: &str) -> Result<Vec<u8>, String> {
-        let path = path.parent().unwrap_or(Path::new("")).join(relative);
-        self.try_read(&path, MAX_FILE_BYTES).map(Cow::into_owned).map_err(|error| error.to_string())
+        let companion = path.parent().unwrap_or(Path::new("")).join(relative);
+        let bytes = self.try_read(&companion, MAX_FILE_BYTES).map_err(|error| error.to_string())?;
+        self.written.companions.push([path.to_owned(), companion]);
+        Ok(bytes.into_owned())
     }
 
     fn try_read(&mut self, path: &Path, max_bytes: u64) -> Result<Cow<'a, [u8]>, FileError> {

@@ -1,6 +1,9 @@
 //! Water or smoke, and the probes that measure it, as a scene describes them.
 
+use std::sync::Arc;
+
 use glam::Vec3;
+use kerf_fluid::Picture;
 use kerf_geometry::{Aabb, TriangleMesh};
 
 /// What a grid holds.
@@ -83,6 +86,8 @@ pub struct Fluid {
     pub max_iterations: u32,
     /// In sRGB.
     pub color: [f32; 3],
+    /// The cells of a saved state, which the fills are added to.
+    pub start: Option<Arc<Picture>>,
     /// What is there at the start.
     pub fills: Vec<Fill>,
     /// Where fluid is added.

@@ -18,20 +18,24 @@ const HASH_BYTES: usize = size_of::<u128>();
 
 /// The hulls of a closed mesh. `progress` rises from 0 to 1, and is not called if they were in the cache.
 pub(crate) fn hulls_of(closed: &TriangleMesh, progress: &(dyn Fn(f32) + Sync)) -> Result<Vec<Hull>, HullError> {
-    hulls_in(folder(env::consts::OS, |name| env::var_os(name)).as_deref(), closed, progress)
+    hulls_in(cache_folder().map(|folder| folder.join("hulls")).as_deref(), closed, progress)
+}
+
+/// Where Kerf keeps what it can do without, unless the user has turned that off.
+pub fn cache_folder() -> Option<PathBuf> {
+    folder(env::consts::OS, |name| env::var_os(name))
 }
 
 /// `KERF_CACHE_DIR`, which turns the cache off if it is empty, or else the system's place for a user's caches.
 fn folder(system: &str, variable: impl Fn(&str) -> Option<OsString>) -> Option<PathBuf> {
     let absolute = |name| variable(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    let kerf = match (variable("KERF_CACHE_DIR"), system) {
+    Some(match (variable("KERF_CACHE_DIR"), system) {
         (Some(chosen), _) if chosen.is_empty() => return None,
         (Some(chosen), _) => PathBuf::from(chosen),
         (None, "windows") => absolute("LOCALAPPDATA")?.join("kerf"),
         (None, "macos") => absolute("HOME")?.join("Library/Caches/kerf"),
         (None, _) => absolute("XDG_CACHE_HOME").or_else(|| Some(absolute("HOME")?.join(".cache")))?.join("kerf"),
-    };
-    Some(kerf.join("hulls"))
+    })
 }
 
 fn hulls_in(
@@ -118,7 +122,7 @@ mod tests {
     fn the_folder_follows_each_systems_custom() {
         let with = |system, variables: &[(&str, &str)]| {
             let found = folder(system, |name| variables.iter().find(|set| set.0 == name).map(|set| set.1.into()));
-            found.map(|path| path.display().to_string()).unwrap_or_default()
+            found.map(|path| path.join("hulls").display().to_string()).unwrap_or_default()
         };
         let home = ("HOME", "/home");
         assert_eq!(with("linux", &[home]), "/home/.cache/kerf/hulls");

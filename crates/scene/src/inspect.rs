@@ -71,7 +71,10 @@ fn read_alone<T>(
     read: impl FnOnce(&mut Files, &mut Diagnostics) -> Option<T>,
 ) -> Result<(T, Vec<String>), Errors> {
     let mut diagnostics = Diagnostics::default();
-    let file = read(&mut Files { source, read: Vec::new(), progress: &|_, _| () }, &mut diagnostics);
+    let file = read(
+        &mut Files { source, read: Vec::new(), written: Default::default(), progress: &|_, _| () },
+        &mut diagnostics,
+    );
     let warnings = diagnostics.finish()?;
     Ok((file.expect("reading stops early only after an error"), warnings))
 }

@@ -139,3 +139,37 @@ pub const MAX_CROWDS: usize = 256;
 
 /// Goals of one crowd, or points of its queue.
 pub const MAX_GOALS: usize = 1000;
+
+/// Bodies that start deeper in each other than this share of the thinner one get a warning. Rounded positions and the
+/// hulls of a mesh stay well under it.
+pub(crate) const NOTABLE_OVERLAP: f32 = 0.05;
+
+/// The search for overlaps and gaps takes a scene's first bodies, up to this many, and this many pairs of neighbours.
+pub(crate) const MAX_CHECKED_BODIES: usize = 100_000;
+pub(crate) const MAX_CHECKED_PAIRS: usize = 500_000;
+
+/// The longest side, in metres, of a body or cloth that moves, and the most for one that does not. Anything else is
+/// probably in the wrong unit.
+pub(crate) const PLAUSIBLE_SIZES: std::ops::Range<f32> = 0.001..200.0;
+pub(crate) const WIDEST_PLAUSIBLE_SCENERY: f32 = 20_000.0;
+
+/// In m/s². More is probably in cm/s² or mm/s².
+pub(crate) const STRONGEST_PLAUSIBLE_GRAVITY: f32 = 500.0;
+
+/// Of a moving body's length: the spacing of `f32` at its position, past which it moves in visible jumps.
+pub(crate) const COARSEST_ROUNDING: f32 = 0.01;
+
+/// In cells: a narrower gap is taken for a joint that is meant to be tight.
+pub(crate) const NARROWEST_GAP: f32 = 0.01;
+
+/// The cosine of the angle, 1°, within which two faces are the sides of a gap, and not of a wedge.
+pub(crate) const GAP_ALIGNMENT: f32 = 0.99985;
+
+/// Rays that look for gaps.
+pub(crate) const MAX_GAP_RAYS: f32 = 100_000.0;
+
+/// Bytes in a `.fluid` file: 16 for each of the most cells, and as much again for tiles that finer ones cover.
+pub(crate) const MAX_FLUID_FILE_BYTES: u64 = 2 << 30;
+
+/// The convex parts in a file of `hulls`. Sawing can leave a body with more than decomposition makes.
+pub(crate) const MAX_GIVEN_HULLS: usize = 4096;

@@ -13,6 +13,7 @@ use crate::model::Scene;
 use crate::source::FileSource;
 use crate::text::{Fields, apply_overrides, check_required, read_scene_file};
 use crate::workbench::read_workbench;
+use crate::written::plain_table;
 
 /// Reads and checks the scene file at `path`, and every file that it names. A mesh file gives that mesh on a workbench.
 ///
@@ -32,14 +33,14 @@ pub fn load_with_progress(
     progress: Progress,
 ) -> Result<Scene, Errors> {
     let mut diagnostics = Diagnostics::default();
-    let mut files = Files { source, read: Vec::new(), progress };
+    let mut files = Files { source, read: Vec::new(), written: Default::default(), progress };
     let scene = read(path, overrides, &mut files, &mut diagnostics);
     let warnings = diagnostics.finish()?;
     let mut scene = scene.expect("reading stops early only after an error");
     if scene.name.is_empty() {
         scene.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     }
-    Ok(Scene { warnings, files: files.read, ..scene })
+    Ok(Scene { warnings, files: files.read, written: files.written.into(), ..scene })
 }
 
 fn read(path: &Path, overrides: &[String], files: &mut Files, diagnostics: &mut Diagnostics) -> Option<Scene> {
@@ -51,5 +52,6 @@ fn read(path: &Path, overrides: &[String], files: &mut Files, diagnostics: &mut 
     };
     apply_overrides(&mut root, overrides, diagnostics);
     check_required(&root, &Kind::Table(&SCENE), diagnostics);
+    files.written.table = plain_table(&root, diagnostics);
     Some(build(Fields::new(&root, &SCENE)?, files, meshes, diagnostics))
 }

@@ -2,6 +2,10 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+use kerf_geometry::shading::Coat;
+use kerf_geometry::{Finish, Transparency};
+
 /// How a body weighs, slides, bounces and looks.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Material {
@@ -29,6 +33,45 @@ pub struct Material {
     pub opacity: f32,
 }
 
+/// How far a cut face's sRGB colour goes towards a pale tint of itself, and its roughness towards matt.
+const INSIDE_PALENESS: f32 = 0.35;
+const INSIDE_DULLNESS: f32 = 0.6;
+
+impl Material {
+    /// The look of one coat of a body that is made of it. `finishes` are those of the body's mesh.
+    pub fn finish(&self, coat: Coat, finishes: &[Arc<Finish>]) -> Finish {
+        let own = |color: [f32; 3], roughness| Finish {
+            color: Vec3::from(color).map(kerf_formats::linear),
+            roughness,
+            metallic: self.metallic,
+            ..Finish::default()
+        };
+        let finish = match coat {
+            Coat::Plain => own(self.color, self.roughness),
+            Coat::Colored => own([1.0; 3], self.roughness),
+            Coat::Finish(index) => Finish::clone(&finishes[index as usize]),
+            Coat::Inside => own(paler(self.color), self.roughness + (1.0 - self.roughness) * INSIDE_DULLNESS),
+        };
+        self.seen_through(finish)
+    }
+
+    /// A look, made as translucent as the material is.
+    pub fn seen_through(&self, finish: Finish) -> Finish {
+        match self.opacity {
+            1.0.. => finish,
+            opacity => Finish { opacity: finish.opacity * opacity, transparency: Transparency::Blend, ..finish },
+        }
+    }
+}
+
+/// The sRGB colour of a material where it has just been cut.
+pub fn paler(color: [f32; 3]) -> [f32; 3] {
+    // Towards its own hue at full brightness, half mixed with white: white alone would turn wood grey.
+    let color = Vec3::from(color);
+    let brightest = color / color.max_element().max(f32::MIN_POSITIVE);
+    color.lerp(brightest.midpoint(Vec3::ONE), INSIDE_PALENESS).into()
+}
+
 /// The shape of a material's shards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pattern {
@@ -41,7 +84,8 @@ pub enum Pattern {
 }
 
 impl Pattern {
-    pub(crate) const ALL: [Self; 3] = [Self::Cells, Self::Radial, Self::Splinters];
+    /// Every one.
+    pub const ALL: [Self; 3] = [Self::Cells, Self::Radial, Self::Splinters];
 
     /// The word that scene files use.
     pub const fn name(self) -> &'static str {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use kerf_geometry::{Aabb, Pose, Solid};
 
-use crate::{Cloth, Event, Fluid, Material, Path, People, Probe, Saw, Tool};
+use crate::{Cloth, Event, Fluid, Material, Path, People, Probe, Saw, Tool, Written};
 
 /// Everything that a scene file describes.
 #[derive(Clone, Debug, Default)]
@@ -42,6 +42,8 @@ pub struct Scene {
     pub warnings: Vec<String>,
     /// Every file that was read.
     pub files: Vec<String>,
+    /// What those files say.
+    pub written: Arc<Written>,
 }
 
 /// What holds for the whole simulation.
@@ -137,6 +139,23 @@ pub struct Body {
     pub grain: Option<Vec3>,
     /// Set if it is a `[[tool]]`.
     pub tool: Option<Tool>,
+    /// Set if it was cut or broken from another before the scene was saved.
+    pub piece: Option<Arc<Piece>>,
+}
+
+/// What a piece keeps of the body that first broke.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Piece {
+    /// That body's name.
+    pub whole_name: Arc<str>,
+    /// Its volume, in m³.
+    pub whole_volume: f32,
+    /// Where the piece's origin was in that body's frame, whose axes it keeps.
+    pub origin: Vec3,
+    /// Whether it has been through a fracture, and not only a saw.
+    pub is_broken: bool,
+    /// Whether the piece broke off, and is not what the blows have left standing.
+    pub is_shard: bool,
 }
 
 impl Body {

@@ -29,6 +29,11 @@ impl Names {
         }
     }
 
+    /// How many are in use.
+    pub fn count(&self) -> usize {
+        self.taken.len()
+    }
+
     /// Marks `name` as in use.
     pub fn reserve(&mut self, name: &str) {
         self.taken.insert(folded(name));
@@ -41,7 +46,7 @@ fn folded(name: &str) -> String {
 }
 
 /// `wanted`, with `_` for whatever some file system would refuse, drop or hide.
-pub(crate) fn file_safe(wanted: &str) -> String {
+pub fn file_safe(wanted: &str) -> String {
     let kept = &wanted[..wanted.floor_char_boundary(MAX_FILE_STEM_BYTES)];
     let safe = kept.char_indices().map(|(at, letter)| {
         let at_an_end = at == 0 || at + letter.len_utf8() == kept.len();

@@ -19,6 +19,11 @@ impl Path {
         (ordered && !keys.is_empty()).then_some(Self { keys, smooth })
     }
 
+    /// Its keys, and whether it is smooth.
+    pub fn parts(&self) -> (&[(f64, Pose)], bool) {
+        (&self.keys, self.smooth)
+    }
+
     /// The pose at `time` seconds. Between two keys the body turns the shorter way round.
     pub fn pose_at(&self, time: f64) -> Pose {
         let passed = self.keys.partition_point(|key| key.0 <= time);

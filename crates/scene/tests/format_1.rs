@@ -46,7 +46,8 @@ fn world_camera_and_materials() {
     };
     assert_eq!(*body(&scene, "crate").material, rock);
     assert_eq!(*body(&scene, "bead-0").material, Material { color: [0.0, 0.5, 1.0], ..Material::default() });
-    assert_eq!((scene.files.len(), scene.warnings.len()), (3, 0));
+    assert_eq!(scene.files.len(), 3);
+    assert!(matches!(&scene.warnings[..], [only] if only.contains("`ground` and `crate` start overlapping by 0.5 m")));
 }
 
 #[test]

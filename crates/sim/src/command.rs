@@ -76,6 +76,9 @@ pub enum Command {
     Fluid(FluidAction),
     /// Sends people somewhere, or back to their own business.
     Crowd(CrowdAction),
+    /// Ends whatever the mouse and the hands were in the middle of, since time has been turned back and they are
+    /// elsewhere. A tracked hand keeps its tool. If nothing is held, it changes nothing.
+    Abandon,
 }
 
 /// A hammer's blow.

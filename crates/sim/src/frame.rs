@@ -6,6 +6,7 @@ use glam::Vec3;
 use kerf_cut::OpenCut;
 use kerf_geometry::{Aabb, Pose, Solid};
 use kerf_rigid::{BodyId, BodyState, ContactPoint, Counts, JointKind, JointState};
+pub use kerf_scene::Piece as Lineage;
 use kerf_scene::{Body, Material, Motion, Tool};
 
 use crate::cloth::{ClothFrame, Cloths, Detection, HeldCloth};
@@ -98,21 +99,6 @@ pub struct BodyInfo {
     pub lineage: Option<Lineage>,
 }
 
-/// What a piece keeps of the body that first broke.
-#[derive(Clone, Debug)]
-pub struct Lineage {
-    /// That body's name.
-    pub whole_name: Arc<str>,
-    /// Its volume, in m³.
-    pub whole_volume: f32,
-    /// Where the piece's origin was in that body's frame, whose axes it keeps.
-    pub origin: Vec3,
-    /// Whether it has been through a fracture, and not only a saw.
-    pub is_broken: bool,
-    /// Whether the piece broke off, and is not what the blows have left standing.
-    pub is_shard: bool,
-}
-
 impl BodyInfo {
     /// A body that is in one piece and has no anchor.
     pub(crate) fn new(
@@ -150,6 +136,10 @@ impl BodyInfo {
             grain: body.grain,
             tool: body.tool,
             index_in_scene: Some(index),
+            lineage: body
+                .piece
+                .as_deref()
+                .map(|piece| Lineage { whole_volume: piece.whole_volume.max(body.solid.mass.volume), ..piece.clone() }),
             ..Self::new(body.name.clone(), body.source.clone(), body.motion, body.solid.clone(), body.material.clone())
         }
     }

@@ -18,6 +18,7 @@ use crate::debris::FractureRecord;
 use crate::frame::Frame;
 use crate::hash::state_hash;
 use crate::phases::{FractureLog, Options, Published, StepTimes, milliseconds_since, schedule};
+use crate::standing::Standing;
 use crate::state::State;
 
 /// The most threads that a simulation may have.
@@ -37,17 +38,26 @@ pub struct Simulation {
 
 /// Everything that affects later steps, commands that are still waiting included.
 #[derive(Clone)]
-pub struct Snapshot(State, Arc<Vec<FractureRecord>>);
+pub struct Snapshot(pub(crate) State, Arc<Vec<FractureRecord>>);
 
 impl Simulation {
     /// The scene before its first step.
     pub fn new(scene: &Scene, threads: usize, simd: Simd) -> Result<Self, EngineError> {
-        let (pool, simd) = (pool_of(threads)?, simd.checked().map_err(EngineError::Simd)?);
-        let mut world = World::new();
+        let engine = (pool_of(threads)?, simd.checked().map_err(EngineError::Simd)?);
         let state = State::new(scene);
         if let Some(shortfall) = state.fluid.as_ref().and_then(|fluid| fluid.shortfall()) {
             return Err(EngineError::Fluid(shortfall));
         }
+        Ok(Self::of(Snapshot(state, Arc::default()), engine))
+    }
+
+    /// Another simulation, which goes on from a snapshot of this or any other.
+    pub fn resume(snapshot: &Snapshot, threads: usize, simd: Simd) -> Result<Self, EngineError> {
+        Ok(Self::of(snapshot.clone(), (pool_of(threads)?, simd.checked().map_err(EngineError::Simd)?)))
+    }
+
+    fn of(Snapshot(state, fractures): Snapshot, (pool, simd): (ThreadPool, Simd)) -> Self {
+        let mut world = World::new();
         world.insert_resource(state);
         world.insert_resource(Options {
             simd,
@@ -56,12 +66,12 @@ impl Simulation {
             publish_picture: true,
             publish_flow: false,
         });
-        world.init_resource::<FractureLog>();
+        world.insert_resource(FractureLog(fractures));
         let mut schedule = schedule();
         schedule.initialize(&mut world).expect("the phases form a chain");
         let mut simulation = Self { world, schedule, pool };
         simulation.republish();
-        Ok(simulation)
+        simulation
     }
 
     /// Takes one step.
@@ -151,6 +161,12 @@ impl Simulation {
         crowd.map_or(&[], |crowd| &crowd.arrival_times)
     }
 
+    /// What a saved scene needs of the present state, and a frame lacks.
+    pub fn standing(&self) -> Standing {
+        let state = self.state();
+        self.pool.install(|| state.standing())
+    }
+
     /// Equal for equal simulations, whatever the threads and lanes.
     pub fn state_hash(&self) -> String {
         state_hash(self.state())
@@ -179,7 +195,7 @@ impl Simulation {
         self.state().rigid.overlapping(&Shape::new(solid), &pose)
     }
 
-    fn state(&self) -> &State {
+    pub(crate) fn state(&self) -> &State {
         self.world.resource()
     }
 

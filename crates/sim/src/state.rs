@@ -50,7 +50,7 @@ pub struct State {
     pub substeps: usize,
     paths: Vec<(BodyId, Arc<Path>)>,
     /// Shared until a body is spawned, since a large scene has many.
-    names: Arc<Names>,
+    pub names: Arc<Names>,
     /// The shape that was spawned last, which the next spawn probably has too.
     last_spawned: Option<(Arc<Solid>, Arc<Shape>)>,
 }
@@ -180,6 +180,11 @@ impl State {
             Command::Cloth(action) => self.cloths.iter_mut().for_each(|cloths| cloths.act(action)),
             Command::Fluid(action) => self.fluid.iter_mut().for_each(|fluid| fluid.act(action)),
             Command::Crowd(action) => self.direct_people(action),
+            Command::Abandon => {
+                self.release();
+                self.cloths.iter_mut().for_each(|cloths| cloths.let_go());
+                self.abandon_hands();
+            }
         }
         self.name_lost_bodies();
     }

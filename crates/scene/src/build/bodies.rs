@@ -14,7 +14,7 @@ use super::shapes::Solids;
 use crate::diagnostics::{Diagnostics, Place};
 use crate::limits::MAX_BODIES;
 use crate::material::Material;
-use crate::model::{Body, Motion};
+use crate::model::{Body, Motion, Piece};
 use crate::text::{Fields, Node};
 
 /// One `[[body]]`.
@@ -22,7 +22,7 @@ pub(super) struct Original<'a> {
     pub name: Option<&'a str>,
     /// The index in the scene of its first copy.
     pub first: usize,
-    /// `None` after an error. The body's own name and source are filled in when it is copied.
+    /// `None` after an error. The body's name, and its source unless it is a piece, are filled in when it is copied.
     pub body: Option<(Body, Grid)>,
 }
 
@@ -64,6 +64,11 @@ pub(super) fn read<'a>(
 }
 
 impl Original<'_> {
+    /// Its places in the scene.
+    pub fn copies(&self) -> Option<Range<usize>> {
+        Some(self.first..self.first + self.body.as_ref()?.1.copies())
+    }
+
     fn report_no_single_copy(&self, node: &Node, diagnostics: &mut Diagnostics) {
         let [name, original] = [node.text(), self.name].map(|name| excerpt(name.unwrap_or_default()));
         let help = match self.body.as_ref().map_or(0, |(_, grid)| grid.copies() - 1) {
@@ -142,7 +147,9 @@ fn read_body(
         (material, Some(color)) => Arc::new(Material { color, ..Material::clone(&material) }),
         (material, None) => material,
     };
-    let (name, source) = (String::new(), Arc::default());
+    let piece = fields.table("piece");
+    let source = piece.and_then(|piece| piece.text("source").or(piece.text("of")));
+    let (name, source) = (String::new(), source.map(Arc::from).unwrap_or_default());
     Some(Body {
         name,
         source,
@@ -156,5 +163,16 @@ fn read_body(
         anchors,
         grain,
         tool: None,
+        piece: piece.and_then(read_piece).map(Arc::new),
+    })
+}
+
+fn read_piece(fields: Fields) -> Option<Piece> {
+    Some(Piece {
+        whole_name: fields.text("of")?.into(),
+        whole_volume: fields.number("whole_volume")? as f32,
+        origin: fields.vector("origin")?,
+        is_broken: fields.flag("broken")?,
+        is_shard: fields.flag("shard")?,
     })
 }

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use kerf_formats::{excerpt, is_mesh_name, is_mocap_name};
+use kerf_formats::{excerpt, is_mesh_name};
 use kerf_motion::{Capture, Cast, Character, Choices, Clip, person, retarget};
 
 use crate::diagnostics::{Diagnostics, Place};
 use crate::files::{Files, resolve};
 use crate::motion_file::{read_character_file, read_mocap_file};
 use crate::text::{Fields, Node};
+use crate::written::file_named;
 
 const ROLES: [&str; 4] = ["idle", "walk", "run", "get_up"];
 
@@ -73,12 +74,9 @@ impl Casts {
 
 fn origin_of(given: &Node, diagnostics: &mut Diagnostics) -> Option<Origin> {
     let text = given.text()?;
-    let mut ends = text.match_indices('#').map(|(at, _)| (&text[..at], Some(text[at + 1..].to_owned())));
-    Some(match ends.find(|(file, _)| is_mesh_name(file)).unwrap_or((text, None)) {
-        (file, clip) if is_mesh_name(file) => Origin::Borrowed(resolve(file, given.place, diagnostics)?, clip),
-        (file, _) if is_mocap_name(file) => Origin::Mocap(resolve(file, given.place, diagnostics)?),
-        (name, _) => Origin::Own(name.to_owned()),
-    })
+    let Some(file) = file_named(["clips", ""], text) else { return Some(Origin::Own(text.to_owned())) };
+    let (path, clip) = (resolve(file, given.place, diagnostics)?, text[file.len()..].strip_prefix('#'));
+    Some(if is_mesh_name(file) { Origin::Borrowed(path, clip.map(str::to_owned)) } else { Origin::Mocap(path) })
 }
 
 /// On the skeleton of `target`.

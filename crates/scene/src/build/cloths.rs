@@ -1,6 +1,6 @@
 //! The `[[cloth]]` tables.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec2, Vec3};
 use kerf_formats::excerpt;
@@ -11,11 +11,13 @@ use super::breaking::{each_region, read_region};
 use super::read_pose;
 use super::shapes::Solids;
 use crate::cloth::{Attachment, Cloth};
-use crate::diagnostics::Diagnostics;
-use crate::limits::{CLOTH_ROUNDING, FLATTEST_TRIANGLE, MAX_CLOTH_TRIANGLES, ROPE_ROUNDING, SAME_POINT};
+use crate::diagnostics::{Diagnostics, Place};
+use crate::limits::{
+    CLOTH_ROUNDING, FLATTEST_TRIANGLE, MAX_CLOTH_TRIANGLES, MAX_COORDINATE, ROPE_ROUNDING, SAME_POINT,
+};
 use crate::model::Body;
 use crate::names::Names;
-use crate::text::Fields;
+use crate::text::{Fields, Node};
 
 const COLOR: [f32; 3] = [0.75, 0.25, 0.22];
 
@@ -36,9 +38,12 @@ pub(super) fn read(
                 diagnostics.error(place, format!("a {kind} is called `{}` already", excerpt(name))).help = help;
             }
         }
-        let shape = read_shape(fields, room, solids, diagnostics);
+        let (shape, posed) = match fields.given("posed") {
+            Some(posed) => read_posed(fields, posed, room, solids, diagnostics).unzip(),
+            None => (read_shape(fields, room, solids, diagnostics), None),
+        };
         room -= shape.as_ref().map_or(0, |shape| shape.triangles.len());
-        cloths.extend(read_cloth(fields, shape, originals, diagnostics));
+        cloths.extend(read_cloth(fields, (shape, posed), originals, diagnostics));
     }
     cloths
 }
@@ -52,7 +57,7 @@ pub(super) fn name_apart(cloths: &mut [Cloth], bodies: &[Body]) {
 
 fn read_cloth(
     fields: Fields,
-    shape: Option<TriangleMesh>,
+    (shape, posed): (Option<TriangleMesh>, Option<Vec<Vec3>>),
     originals: &Originals,
     diagnostics: &mut Diagnostics,
 ) -> Option<Cloth> {
@@ -62,9 +67,13 @@ fn read_cloth(
         (mesh, uvs, [Vec3::X, Vec3::Z].map(|axis| pose.rotation * axis))
     });
     let positions = placed.as_ref().map(|(mesh, ..)| mesh.positions.as_slice());
+    let posed = posed.zip(read_pose(fields));
+    let posed: Option<Vec<Vec3>> =
+        posed.map(|(posed, pose)| posed.iter().map(|&at| pose.transform_point(at)).collect());
     let pins = read_pins(fields, positions, diagnostics);
     let attachments = fields.tables("attach").into_iter().flatten();
-    let attachments = attachments.filter_map(|each| read_attachment(each, positions, originals, diagnostics));
+    let attachments =
+        attachments.filter_map(|each| read_attachment(each, [positions, posed.as_deref()], originals, diagnostics));
     let attachments = attachments.flatten().collect();
     let (mesh, uvs, weave) = placed?;
     check_precision(fields, &mesh, diagnostics)?;
@@ -72,6 +81,7 @@ fn read_cloth(
     Some(Cloth {
         name: fields.text("name").unwrap_or("cloth").to_owned(),
         mesh,
+        posed,
         uvs,
         weave,
         color: fields.color("color").unwrap_or(COLOR),
@@ -94,25 +104,15 @@ fn read_cloth(
 /// In the cloth's own frame. `room` is how many more triangles the scene may have.
 fn read_shape(cloth: Fields, room: usize, solids: &mut Solids, diagnostics: &mut Diagnostics) -> Option<TriangleMesh> {
     let shape = cloth.table("shape")?;
-    let fits = |triangles: usize, place, diagnostics: &mut Diagnostics| {
-        if triangles > room {
-            let total = MAX_CLOTH_TRIANGLES - room + triangles;
-            let message = format!(
-                "this makes {total} triangles of cloth, more than the limit of {MAX_CLOTH_TRIANGLES} in a scene"
-            );
-            diagnostics.error(place, message);
-        }
-        triangles <= room
-    };
     if let Some(sheet) = shape.table("sheet") {
         let cells = sheet.given("cells").map_or(Some([40.0; 2]), |cells| cells.numbers())?.map(|count| count as u32);
         let size = Vec2::from(sheet.given("size")?.numbers::<2>()?);
-        return fits(2 * cells[0] as usize * cells[1] as usize, sheet.place("cells"), diagnostics)
+        return fits(2 * cells[0] as usize * cells[1] as usize, room, sheet.place("cells"), diagnostics)
             .then(|| sheet_of(size, cells));
     }
     let file = shape.table("mesh")?;
     let mut mesh = solids.read_triangles(file, diagnostics)?.welded();
-    let (mut seen, count) = (std::collections::BTreeSet::new(), mesh.triangles.len());
+    let (mut seen, count) = (BTreeSet::new(), mesh.triangles.len());
     mesh.triangles.retain(|&triangle| {
         let [a, b, c] = triangle.map(|vertex| mesh.positions[vertex as usize].as_dvec3());
         let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a));
@@ -128,7 +128,47 @@ fn read_shape(cloth: Fields, room: usize, solids: &mut Solids, diagnostics: &mut
         let message = format!("the cloth leaves out {dropped} of the mesh's triangles, which repeat or have no area");
         diagnostics.warn(file.place("file"), message);
     }
-    fits(mesh.triangles.len(), file.place("file"), diagnostics).then(|| mesh.welded())
+    fits(mesh.triangles.len(), room, file.place("file"), diagnostics).then(|| mesh.welded())
+}
+
+fn fits(triangles: usize, room: usize, place: Place, diagnostics: &mut Diagnostics) -> bool {
+    if triangles > room {
+        let total = MAX_CLOTH_TRIANGLES - room + triangles;
+        let message =
+            format!("this makes {total} triangles of cloth, more than the limit of {MAX_CLOTH_TRIANGLES} in a scene");
+        diagnostics.error(place, message);
+    }
+    triangles <= room
+}
+
+/// The shape at rest and where its vertices start, in the cloth's own frame. Nothing is joined or left out, since the
+/// two sides of a tear are in one place at rest.
+fn read_posed(
+    cloth: Fields,
+    posed: &Node,
+    room: usize,
+    solids: &mut Solids,
+    diagnostics: &mut Diagnostics,
+) -> Option<(TriangleMesh, Vec<Vec3>)> {
+    let shape = cloth.table("shape")?;
+    if shape.given("mesh").is_none() {
+        diagnostics.error(posed.key_place, "`posed` needs a `shape.mesh`, whose vertices it moves");
+    }
+    let [mesh, start] = solids.read_posed(shape.table("mesh")?, posed, diagnostics)?;
+    let used: BTreeSet<u32> = mesh.triangles.as_flattened().iter().copied().collect();
+    let fault = if start.positions.len() != mesh.positions.len() {
+        format!("it has {} vertices, and `shape.mesh` has {}", start.positions.len(), mesh.positions.len())
+    } else if used.len() < mesh.positions.len()
+        || mesh.exact_triangles().any(|[a, b, c]| (b - a).cross(c - a).length() == 0.0)
+    {
+        "`shape.mesh` has a triangle with no area, or a vertex with no triangle".to_owned()
+    } else if start.positions.iter().any(|at| at.abs().max_element() > MAX_COORDINATE as f32) {
+        format!("it reaches further from its origin than the limit of {MAX_COORDINATE} m")
+    } else {
+        return fits(mesh.triangles.len(), room, posed.place, diagnostics).then_some((mesh, start.positions));
+    };
+    diagnostics.error(posed.place, format!("the cloth cannot take this pose: {fault}"));
+    None
 }
 
 /// Rows run along X and face +Y. The diagonals alternate, so that it folds alike both ways.
@@ -196,13 +236,31 @@ fn vertices_in(region: Fields, positions: Option<&[Vec3]>, diagnostics: &mut Dia
     Some(vertices)
 }
 
+fn numbered_vertices(list: &Node, posed: Option<&[Vec3]>, diagnostics: &mut Diagnostics) -> Option<Vec<u32>> {
+    let Some(count) = posed.map(<[Vec3]>::len) else {
+        diagnostics.error(list.key_place, "only a `posed` cloth keeps its file's numbering").help("use `region`");
+        return None;
+    };
+    let vertex = |item: &Node| {
+        let number = item.whole()? as usize;
+        if number >= count {
+            diagnostics.error(item.place, format!("the cloth's vertices are numbered from 0 to {}", count - 1));
+        }
+        (number < count).then_some(number as u32)
+    };
+    list.items().iter().map(vertex).collect()
+}
+
 fn read_attachment(
     fields: Fields,
-    positions: Option<&[Vec3]>,
+    [positions, posed]: [Option<&[Vec3]>; 2],
     originals: &Originals,
     diagnostics: &mut Diagnostics,
 ) -> Option<Vec<Attachment>> {
-    let vertices = fields.table("region").and_then(|region| vertices_in(region, positions, diagnostics));
+    let vertices = match fields.given("vertices") {
+        Some(list) => positions.and_then(|_| numbered_vertices(list, posed, diagnostics)),
+        None => fields.table("region").and_then(|region| vertices_in(region, positions, diagnostics)),
+    };
     let body = match fields.given("body") {
         Some(node) => {
             let (original, copy) = originals.find_one(node, "use the `name` of a `[[body]]`", diagnostics)?;
@@ -216,7 +274,7 @@ fn read_attachment(
             return None;
         }
     };
-    let (vertices, positions) = (vertices?, positions?);
+    let (vertices, positions) = (vertices?, posed.or(positions)?);
     let length = fields.number("length").map(|length| length as f32);
     let knot = fields.vector("point").or(body.filter(|_| length.is_some()).map(|(_, position)| position));
     let distance = |vertex: u32| knot.map_or(0.0, |knot| knot.distance(positions[vertex as usize]));

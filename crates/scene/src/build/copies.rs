@@ -68,7 +68,8 @@ pub(super) fn expand(originals: &[Original]) -> Vec<Body> {
     let mut bodies = Vec::with_capacity(originals.iter().map(|(_, (_, grid))| grid.copies()).sum());
     for ((given, (body, grid)), as_written) in originals.into_iter().zip(as_written) {
         let name = as_written.unwrap_or_else(|| names.claim(given.unwrap_or("body")));
-        let body = Body { source: given.unwrap_or(&name).into(), ..body.clone() };
+        let source = if body.piece.is_some() { body.source.clone() } else { given.unwrap_or(&name).into() };
+        let body = Body { source, ..body.clone() };
         if grid.copies() == 1 {
             bodies.push(Body { name, ..body });
             continue;

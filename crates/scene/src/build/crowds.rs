@@ -12,7 +12,7 @@ use crate::diagnostics::Diagnostics;
 use crate::files::Files;
 use crate::limits::MAX_PEOPLE;
 use crate::model::{Body, Motion, Scene};
-use crate::text::Fields;
+use crate::text::{Fields, Node};
 
 /// `scene` has its world and its bodies.
 pub(super) fn read(top: Fields, scene: &Scene, files: &mut Files, diagnostics: &mut Diagnostics) -> Option<People> {
@@ -83,6 +83,7 @@ fn read_definition(fields: Fields, scene: &Scene, diagnostics: &mut Diagnostics)
     Some(CrowdDefinition {
         count: fields.whole("count")? as usize,
         start: start?,
+        places: fields.given("places").map_or(&[][..], Node::items).iter().map(Node::vector).collect::<Option<_>>()?,
         plan: plan?,
         start_time: fields.number("start_time")?,
         speed: fields.number("speed")? as f32,

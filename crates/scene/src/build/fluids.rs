@@ -1,5 +1,6 @@
 //! `[fluid]`, with its fills, sources and drains.
 
+use kerf_fluid::{Kind, Picture};
 use kerf_formats::excerpt;
 use kerf_geometry::TriangleMesh;
 
@@ -8,8 +9,10 @@ use super::fluid_grid::{self, FluidGrid};
 use super::read_pose;
 use super::shapes::Solids;
 use crate::diagnostics::Diagnostics;
+use crate::files::{Files, resolve};
 use crate::fluid::{Coupling, Fill, Fluid, FluidKind, Holder, Source};
-use crate::limits::SIDE_ROUNDING;
+use crate::fluid_file::read_fluid;
+use crate::limits::{MAX_FLUID_FILE_BYTES, SIDE_ROUNDING};
 use crate::text::{Fields, Node};
 
 const WATER_KEYS: [&str; 2] = ["volume_correction", "particles_per_cell"];
@@ -41,6 +44,13 @@ pub(super) fn read(
     };
     let couplings = [Coupling::Full, Coupling::Paper, Coupling::OneWay];
     let number = |key: &str| fields.number(key).map(|number| number as f32);
+    let start =
+        fields.given("start").and_then(|given| read_start(given, (kind, cell, size), solids.files, diagnostics));
+    let start = start.map(|mut start| {
+        let shift = asked.min - std::mem::replace(&mut start.min, asked.min);
+        start.spray.iter_mut().for_each(|drop| drop.position += shift);
+        start.into()
+    });
     Some(Fluid {
         kind,
         min: asked.min,
@@ -60,10 +70,33 @@ pub(super) fn read(
         effective_velocity: fields.flag("effective_velocity")?,
         max_iterations: fields.whole("max_iterations")? as u32,
         color: fields.color("color").unwrap_or(usual_color),
+        start,
         fills,
         sources,
         drains,
     })
+}
+
+/// The fluid moves with its box, so the file's own corner only places the spray.
+fn read_start(
+    given: &Node,
+    (kind, cell, size): (FluidKind, f32, [usize; 3]),
+    files: &mut Files,
+    diagnostics: &mut Diagnostics,
+) -> Option<Picture> {
+    let path = resolve(given.text()?, given.place, diagnostics)?;
+    let bytes = files.read(&path, MAX_FLUID_FILE_BYTES, Some(given.place), diagnostics)?;
+    let fault = match read_fluid(&bytes, size) {
+        Ok(start) if (start.kind == Kind::Smoke) != (kind == FluidKind::Smoke) => {
+            format!("it is not of {}", kind.name())
+        }
+        Ok(start) if (start.cell / cell - 1.0).abs() < 1e-3 => return Some(start),
+        Ok(start) => format!("its cells are {} m, and the scene's are {cell} m", start.cell),
+        Err(cause) => cause,
+    };
+    let message = format!("cannot start from `{}`: {fault}", path.display());
+    diagnostics.error(given.place, message).help("without `start`, only the fills are there at first");
+    None
 }
 
 fn refuse_keys_of_the_other_kind(fluid: Fields, kind: FluidKind, diagnostics: &mut Diagnostics) {

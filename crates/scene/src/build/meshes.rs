@@ -1,9 +1,13 @@
 //! The mesh files that a scene names, as solids. Each is read and repaired once, whatever the bodies made of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use kerf_geometry::{Aabb, Appearance, Hull, HullError, RepairError, Repaired, Solid, TriangleMesh};
+use glam::Vec3;
+use kerf_formats::Model;
+use kerf_geometry::{
+    Aabb, Appearance, DisjointSets, Hull, HullError, RepairError, Repaired, Solid, Source, TriangleMesh,
+};
 
 use super::placement::Placement;
 use crate::diagnostics::{Diagnostics, Place};
@@ -34,6 +38,14 @@ impl Meshes {
     }
 }
 
+/// What a scene says of a dynamic mesh that would otherwise be found from it.
+#[derive(Debug)]
+pub(super) struct Given {
+    /// The points of each, in the file's coordinates. With none, the mesh is decomposed.
+    pub hulls: Vec<Vec<Vec3>>,
+    pub cut_faces: usize,
+}
+
 pub(super) struct Mesh {
     file: MeshFile,
     pub bounds: Aabb,
@@ -59,6 +71,24 @@ impl Mesh {
             diagnostics
                 .warn(place, format!("the mesh is {longest} m across, so it is probably in millimetres; {advice}"));
         }
+    }
+
+    /// With the file's own vertices, none of them joined.
+    pub(super) fn as_written(&self, placement: &Placement) -> TriangleMesh {
+        placement.mesh(&self.file.model.mesh)
+    }
+
+    /// The vertices of each set of triangles that share some. An STL file shares none, so there equal ones are joined.
+    pub(super) fn connected_parts(&self) -> Vec<Vec<Vec3>> {
+        let welded = (!self.file.has_extension("obj")).then(|| self.file.model.mesh.welded());
+        let mesh = welded.as_ref().unwrap_or(&self.file.model.mesh);
+        let mut sets = DisjointSets::new(mesh.positions.len());
+        mesh.triangles.iter().for_each(|&corners| sets.join_corners(corners));
+        let mut parts = BTreeMap::<usize, Vec<Vec3>>::new();
+        for vertex in mesh.triangles.as_flattened().iter().map(|&vertex| vertex as usize).collect::<BTreeSet<_>>() {
+            parts.entry(sets.find(vertex)).or_default().push(mesh.positions[vertex]);
+        }
+        parts.into_values().collect()
     }
 
     /// It collides as the file's own triangles.
@@ -95,6 +125,7 @@ impl Mesh {
     pub(super) fn as_dynamic(
         &mut self,
         placement: &Placement,
+        given: &Given,
         place: Place,
         files: &Files,
         diagnostics: &mut Diagnostics,
@@ -104,17 +135,42 @@ impl Mesh {
             let Solid { surface, appearance, .. } = self.as_surface(placement);
             return Ok(Solid { appearance, ..Solid::wrapping(surface)? });
         };
+        let (surface, appearance) = with_cut_faces(&self.file.model, (placement.mesh(mesh), sources), given.cut_faces);
+        let appearance = placement.appearance(&appearance);
+        if !given.hulls.is_empty() {
+            let placed = |points: &Vec<Vec3>| {
+                Hull::from_points(&points.iter().map(|&at| placement.point(at)).collect::<Vec<_>>())
+            };
+            return Ok(Solid::from_closed(
+                surface,
+                appearance,
+                given.hulls.iter().map(placed).collect::<Result<_, _>>()?,
+            ));
+        }
         let (at_unit_size, size) = placement.at_unit_size(&self.bounds);
         let decompose = |mesh: TriangleMesh| hulls_of(&mesh, &|done| (files.progress)(&self.file.path, done));
         let hulls = self.hulls.entry(format!("{at_unit_size:?}")).or_insert_with(|| decompose(at_unit_size.mesh(mesh)));
         let enlarged =
             |hull: &Hull| Hull::from_points(&hull.vertices().iter().map(|&at| at * size).collect::<Vec<_>>());
         let hulls: Vec<Hull> = hulls.clone()?.iter().map(enlarged).collect::<Result<_, _>>()?;
-        let appearance = placement.appearance(&self.file.model.appearance.remapped(sources));
-        let solid = Solid::from_closed(placement.mesh(mesh), appearance, hulls);
+        let solid = Solid::from_closed(surface, appearance, hulls);
         warn_if_loose(&solid, place, diagnostics);
         Ok(solid)
     }
+}
+
+/// A repaired mesh and its look, with the triangles that came from the file's last `count` at its end, as cut faces.
+fn with_cut_faces(
+    model: &Model,
+    (mut mesh, sources): (TriangleMesh, &[Option<Source>]),
+    count: usize,
+) -> (TriangleMesh, Appearance) {
+    let first_cut = model.mesh.triangles.len().saturating_sub(count);
+    let is_outside = |&index: &usize| sources[index].is_none_or(|source| (source.triangle as usize) < first_cut);
+    let (outside, inside): (Vec<usize>, Vec<usize>) = (0..sources.len()).partition(is_outside);
+    mesh.triangles = outside.iter().chain(&inside).map(|&index| mesh.triangles[index]).collect();
+    let sources: Vec<_> = outside.iter().map(|&index| sources[index]).collect();
+    (mesh, Appearance { inside: inside.len(), ..model.appearance.remapped(&sources) })
 }
 
 fn repair_and_warn(file: &MeshFile, place: Place, diagnostics: &mut Diagnostics) -> Result<Repaired, RepairError> {

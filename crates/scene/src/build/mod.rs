@@ -15,6 +15,7 @@ mod joints;
 mod materials;
 mod meshes;
 mod movement;
+mod pitfalls;
 mod placement;
 mod probes;
 mod saws;
@@ -34,6 +35,7 @@ use crate::limits::SAME_POINT;
 use crate::model::{Camera, Scene, Stand, World};
 use crate::names::Names;
 use crate::text::Fields;
+use bodies::Original;
 use materials::Materials;
 pub(crate) use meshes::Meshes;
 use shapes::Solids;
@@ -66,6 +68,10 @@ pub(crate) fn build(top: Fields, files: &mut Files, meshes: Meshes, diagnostics:
     tools::add(top, &mut scene.bodies, diagnostics);
     cloths::name_apart(&mut scene.cloths, &scene.bodies);
     scene.people = crowds::read(top, &scene, files, diagnostics);
+    if diagnostics.errors.is_empty() {
+        files.written.copies = originals.list.iter().filter_map(Original::copies).collect();
+        pitfalls::warn(top, &scene, &files.written.copies, diagnostics);
+    }
     scene
 }
 

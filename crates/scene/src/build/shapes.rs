@@ -6,18 +6,18 @@ use std::sync::Arc;
 use glam::Vec3;
 use kerf_geometry::{Aabb, Convex, Hull, Part, Solid, TriangleMesh, repair};
 
-use super::meshes::{Mesh, Meshes};
+use super::meshes::{Given, Mesh, Meshes};
 use super::placement::Placement;
 use super::read_pose;
 use super::shells::{ShellKeys, read_shell};
 use crate::diagnostics::{Diagnostics, Place};
 use crate::files::{Files, resolve};
-use crate::limits::{MAX_COORDINATE, MAX_SIZE, MAX_SURFACE_TRIANGLES, MIN_SIZE};
+use crate::limits::{MAX_COORDINATE, MAX_GIVEN_HULLS, MAX_SIZE, MAX_SURFACE_TRIANGLES, MIN_SIZE};
 use crate::model::Motion;
 use crate::text::{Fields, Node};
 
 pub(super) struct Solids<'a, 'source> {
-    files: &'a mut Files<'source>,
+    pub files: &'a mut Files<'source>,
     meshes: Meshes,
     /// By a text that is equal for equal shapes.
     built: BTreeMap<String, Arc<Solid>>,
@@ -68,10 +68,12 @@ impl<'a, 'source> Solids<'a, 'source> {
     ) -> Option<Arc<Solid>> {
         let place = fields.place("file");
         let path = resolve(fields.text("file")?, place, diagnostics)?;
+        let is_dynamic = motion == Motion::Dynamic;
+        let given = self.read_given(fields, is_dynamic && shell.is_none(), diagnostics)?;
         let mesh = self.meshes.get(&path, place, self.files, diagnostics)?;
         let placement = Placement::read(fields, &mesh.bounds)?;
-        let is_dynamic = motion == Motion::Dynamic;
-        let key = format!("mesh {is_dynamic} {shell:?} {placement:?} {:?}", self.files.source.identity(&path));
+        let key =
+            format!("mesh {is_dynamic} {shell:?} {placement:?} {given:?} {:?}", self.files.source.identity(&path));
         if let Some(solid) = self.built.get(&key) {
             return Some(solid.clone());
         }
@@ -79,7 +81,7 @@ impl<'a, 'source> Solids<'a, 'source> {
         let solid = if let Some(shell) = shell {
             require_area(mesh.as_shell(&placement, shell.mass_per_area), place, diagnostics)?
         } else if is_dynamic {
-            let solid = mesh.as_dynamic(&placement, place, self.files, diagnostics);
+            let solid = mesh.as_dynamic(&placement, &given, place, self.files, diagnostics);
             solid
                 .map_err(|error| _ = diagnostics.error(place, format!("a dynamic mesh needs hulls, but {error}")))
                 .ok()?
@@ -87,6 +89,39 @@ impl<'a, 'source> Solids<'a, 'source> {
             mesh.as_surface(&placement)
         };
         Some(self.keep(key, solid, place, diagnostics))
+    }
+
+    fn read_given(&mut self, fields: Fields, is_used: bool, diagnostics: &mut Diagnostics) -> Option<Given> {
+        let mut given = Given { hulls: Vec::new(), cut_faces: fields.whole("cut_faces")? as usize };
+        for key in ["hulls", "cut_faces"].into_iter().filter(|key| !is_used && fields.given(key).is_some()) {
+            diagnostics.warn(fields.place(key), format!("`{key}` is for a dynamic solid, so here it does nothing"));
+        }
+        if let Some(node) = fields.given("hulls").filter(|_| is_used) {
+            let path = resolve(node.text()?, node.place, diagnostics)?;
+            given.hulls = self.meshes.get(&path, node.place, self.files, diagnostics)?.connected_parts();
+            if given.hulls.len() > MAX_GIVEN_HULLS {
+                let count = given.hulls.len();
+                diagnostics.error(
+                    node.place,
+                    format!("the file has {count} parts, more than the limit of {MAX_GIVEN_HULLS} hulls"),
+                );
+                return None;
+            }
+        }
+        Some(given)
+    }
+
+    /// A `shape.mesh` with its file's own vertices, and where the file at `posed` has them. Both are placed alike.
+    pub(super) fn read_posed(
+        &mut self,
+        fields: Fields,
+        posed: &Node,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<[TriangleMesh; 2]> {
+        let (mesh, placement) = self.read_placed(fields, diagnostics)?;
+        let at_rest = mesh.as_written(&placement);
+        let path = resolve(posed.text()?, posed.place, diagnostics)?;
+        Some([at_rest, self.meshes.get(&path, posed.place, self.files, diagnostics)?.as_written(&placement)])
     }
 
     /// The triangles of a `shape.mesh`, as its file has them.
@@ -98,6 +133,7 @@ impl<'a, 'source> Solids<'a, 'source> {
     fn read_placed(&mut self, fields: Fields, diagnostics: &mut Diagnostics) -> Option<(&mut Mesh, Placement)> {
         let place = fields.place("file");
         let path = resolve(fields.text("file")?, place, diagnostics)?;
+        self.read_given(fields, false, diagnostics)?;
         let mesh = self.meshes.get(&path, place, self.files, diagnostics)?;
         let placement = Placement::read(fields, &mesh.bounds)?;
         check_size(fields, mesh, &placement, true, diagnostics)?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use kerf_geometry::{Pose, rotation_from_degrees};
+use kerf_geometry::{Pose, Solid, rotation_from_degrees};
 
 use super::read_pose;
 use crate::diagnostics::Diagnostics;
@@ -43,7 +43,7 @@ fn read(fields: Fields, names: &mut Names, diagnostics: &mut Diagnostics) -> Opt
     let (mut pose, (solid, material)) = (read_pose(fields)?, tool.build());
     if kind != ToolKind::Vice {
         pose.rotation = pose.rotation * rotation_from_degrees(LAID_DOWN) * rotation_from_degrees(ON_ITS_SIDE);
-        pose.position.y -= solid.surface.positions.iter().map(|&at| (pose.rotation * at).y).fold(0.0, f32::min);
+        pose.position.y -= lowest(&solid, &pose);
     }
     let source = fields.text("name").unwrap_or(kind.name());
     Some(Body {
@@ -59,5 +59,21 @@ fn read(fields: Fields, names: &mut Names, diagnostics: &mut Diagnostics) -> Opt
         anchors: Arc::default(),
         grain: None,
         tool: Some(tool),
+        piece: None,
     })
+}
+
+fn lowest(solid: &Solid, pose: &Pose) -> f32 {
+    solid.surface.positions.iter().map(|&at| (pose.rotation * at).y).fold(0.0, f32::min)
+}
+
+impl Tool {
+    /// The `position` and rotation that a `[[tool]]` needs for its `solid` to start at `pose`.
+    pub fn written_pose(self, solid: &Solid, pose: Pose) -> Pose {
+        if self.kind == ToolKind::Vice {
+            return pose;
+        }
+        let lying = rotation_from_degrees(LAID_DOWN) * rotation_from_degrees(ON_ITS_SIDE);
+        Pose::new(pose.position + Vec3::Y * lowest(solid, &pose), pose.rotation * lying.inverse())
+    }
 }

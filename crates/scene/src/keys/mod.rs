@@ -1,28 +1,34 @@
 //! The one description of the scene file's keys. The reader's checks and defaults, the JSON Schema and the reference
 //! page all come from it.
 
+mod examples;
 mod reference;
 mod schema;
 mod tables;
 
+pub use examples::{THINGS, Thing};
 pub use reference::reference;
 pub use schema::schema;
-pub(crate) use tables::{MATERIAL, REGION, SCENE, SIDES, TABLES};
+pub use tables::SCENE;
+pub(crate) use tables::{MATERIAL, REGION, SIDES, TABLES};
 
 use crate::suggest::one_of;
 
 /// A TOML table with a fixed set of keys.
-pub(crate) struct Table {
+pub struct Table {
     /// What a file calls it; empty for the top of the file.
     pub heading: &'static str,
+    /// For the reference and for editors.
     pub meaning: &'static str,
+    /// In the order of the reference.
     pub keys: &'static [Key],
     /// Keys of which exactly one must be given.
     pub one_of: &'static [&'static str],
 }
 
 impl Table {
-    pub(crate) fn key(&self, name: &str) -> Option<&'static Key> {
+    /// The key of this name.
+    pub fn key(&self, name: &str) -> Option<&'static Key> {
         self.keys.iter().find(|key| key.name == name)
     }
 
@@ -31,16 +37,22 @@ impl Table {
     }
 }
 
-pub(crate) struct Key {
+/// One key of a table.
+pub struct Key {
+    /// As files spell it.
     pub name: &'static str,
+    /// What its value may be.
     pub kind: Kind,
+    /// What holds without it.
     pub fallback: Fallback,
+    /// For the reference and for editors.
     pub meaning: &'static str,
 }
 
 /// What a value may be. Ranges include their ends.
 #[derive(Clone, Copy)]
-pub(crate) enum Kind {
+#[allow(missing_docs, reason = "the plain kinds and their bounds are named for what they are")]
+pub enum Kind {
     Bool,
     Number {
         min: f64,
@@ -117,7 +129,8 @@ fn short(number: f64) -> String {
 
 /// What holds when a key is left out.
 #[derive(Clone, Copy)]
-pub(crate) enum Fallback {
+#[allow(missing_docs, reason = "the plain values are named for their types")]
+pub enum Fallback {
     Required,
     /// Nothing, or something that depends on other keys, in these words.
     Described(&'static str),

@@ -1,15 +1,15 @@
 //! The keys and the built-in materials as a page of the manual.
 
 use super::schema::default_value;
-use super::{Fallback, Key, TABLES, Table};
+use super::{Fallback, Key, TABLES, THINGS, Table};
 use crate::material::{Material, built_in_materials};
 
 const INTRODUCTION: &str = "# Scene file reference
 
 Every key of a scene file. [Scene files](scene-files.md) is the guide, and `kerf schema` prints the same
-keys as a JSON Schema.
+keys as a JSON Schema. The examples, one after another, make a scene.
 
-This page is generated from `crates/scene/src/keys/tables.rs`. To bring it up to date, run
+This page is generated from `crates/scene/src/keys/`. To bring it up to date, run
 `cargo run -p kerf-scene --example reference > docs/scene-reference.md`.
 ";
 
@@ -32,7 +32,12 @@ pub fn reference() -> String {
 fn section(table: &Table) -> String {
     let heading = if table.heading.is_empty() { "Top of the file".to_owned() } else { format!("`{}`", table.heading) };
     let rows: String = table.keys.iter().map(key_row).collect();
-    format!("\n## {heading}\n\n{}\n\n| key | meaning | value | default |\n|---|---|---|---|\n{rows}", table.meaning)
+    let thing = THINGS.iter().find(|thing| thing.table().heading == table.heading);
+    let example = thing.map_or_else(String::new, |thing| format!("```toml\n{}```\n\n", thing.example));
+    format!(
+        "\n## {heading}\n\n{}\n\n{example}| key | meaning | value | default |\n|---|---|---|---|\n{rows}",
+        table.meaning
+    )
 }
 
 fn key_row(key: &Key) -> String {

@@ -51,7 +51,7 @@ const ZERO: Fallback = Fallback::Vector([0.0; 3]);
 const NONE: Fallback = Described("none");
 
 /// All tables, in the order of the reference.
-pub(crate) static TABLES: [&Table; 38] = [
+pub(crate) static TABLES: [&Table; 39] = [
     &SCENE,
     &WORLD,
     &CAMERA,
@@ -69,6 +69,7 @@ pub(crate) static TABLES: [&Table; 38] = [
     &SHELL,
     &PATH_KEY,
     &REPEAT,
+    &PIECE,
     &REGION,
     &JOINT,
     &TOOL,
@@ -92,8 +93,9 @@ pub(crate) static TABLES: [&Table; 38] = [
     &CLIPS,
 ];
 
+/// The top of a file, from which every other table is reached.
 #[rustfmt::skip]
-pub(crate) static SCENE: Table =
+pub static SCENE: Table =
     table("", "A Kerf scene, in metres, kilograms and seconds. Y is up.", &[
         key("format", Kind::Whole { min: 1, max: FORMAT }, Fallback::Number(1.0),
             "The version of the scene format that the file is written in."),
@@ -197,6 +199,18 @@ static BODY: Table = table("[[body]]", "A rigid body, or a grid of copies of one
         "A region, or several. The body, and any piece of it, is held still if it reaches into one."),
     key("grain", POINT, Described("along the longest side"),
         "The direction of the fibres, along the body's own axes. A body that has one breaks into splinters."),
+    key("piece", Kind::Table(&PIECE), NONE, "What it was cut or broken from. A saved state has this."),
+]);
+
+#[rustfmt::skip]
+static PIECE: Table = table("piece",
+    "Makes a body carry on as a piece of another: it has that one's figure, and is stronger for being smaller.", &[
+    key("of", Kind::Name, Required, "The name of the body that first broke."),
+    key("source", Kind::Name, Described("`of`"), "The `source` in reports."),
+    key("whole_volume", number(0.0, 1e18), Required, "The volume of that body, in m³."),
+    key("origin", POINT, ZERO, "Where this piece's origin was in that body."),
+    key("broken", Kind::Bool, Fallback::Bool(false), "Whether it has been through a fracture, and not only a saw."),
+    key("shard", Kind::Bool, Fallback::Bool(false), "Whether it broke off, and counts towards `world.max_debris`."),
 ]);
 
 const BOX_KEY: Key = key("box", Kind::Table(&BOX), NONE, "A box.");
@@ -258,6 +272,11 @@ static MESH: Table = table("shape.mesh",
          size."),
     key("center", Kind::Bool, Fallback::Bool(false),
         "Whether the middle of the box round the mesh becomes its origin, in place of the file's own."),
+    key("hulls", Kind::Name, Described("found from the mesh"),
+        "For a dynamic solid: a mesh file in the same coordinates. It collides as the hull of each connected part of \
+         that file."),
+    key("cut_faces", Kind::Whole { min: 0, max: kerf_formats::MAX_TRIANGLES as i64 }, Fallback::Number(0.0),
+        "For a dynamic solid: how many of the file's last triangles show the inside of its material."),
 ]);
 
 #[rustfmt::skip]
@@ -385,6 +404,9 @@ static CLOTH: Table = table("[[cloth]]",
     key("name", Kind::Name, Described("`cloth`, `cloth-2`, …"),
         "What overrides and reports call it. No other cloth or body may share it."),
     key("shape", Kind::Table(&CLOTH_SHAPE), Required, "Its form, such as `shape.sheet = { size = [1, 1] }`."),
+    key("posed", Kind::Name, NONE,
+        "A mesh file with the vertices of `shape.mesh` in other places. The cloth starts there, and `shape.mesh` is \
+         its shape at rest, in which equal vertices stay apart and regions pick."),
     key("position", POINT, ZERO, "Where the shape's origin goes: a sheet's centre, or the origin of a mesh."),
     key("rotation_deg", ROTATION, ZERO, "Turns about world X, then Y, then Z."),
     key("velocity", three(&number(-1e3, 1e3)), ZERO, "At the start, in m/s."),
@@ -428,15 +450,18 @@ static SHEET: Table = table("shape.sheet", "A rectangle of cloth in the XZ plane
 ]);
 
 #[rustfmt::skip]
-static ATTACHMENT: Table = table("attach",
-    "Fixes vertices of a cloth to a body where they are. With `point` or `length`, each hangs by a cord instead.", &[
-    key("region", Kind::Table(&CLOTH_REGION), Required, "The vertices that start in it are tied."),
+static ATTACHMENT: Table = Table { one_of: &["region", "vertices"], ..table("attach",
+    "Fixes vertices of a cloth to a body where they are. With `point` or `length`, each hangs by a cord instead. Give \
+     `region` or `vertices`.", &[
+    key("region", Kind::Table(&CLOTH_REGION), NONE, "The vertices that start in it are tied."),
+    key("vertices", list(&Kind::Whole { min: 0, max: u32::MAX as i64 }, 1, MANY), NONE,
+        "For a `posed` cloth: the numbers of those that are tied, from 0 in its file's order."),
     key("body", Kind::Name, Described("the world, which needs a `point`"),
         "Its name. If it breaks or is sawn, the nearest piece takes over."),
     key("point", POINT, Described("the body's position"), "Where the cords are tied, in world space at the start."),
     key("length", number(MIN_SIZE, MAX_COORDINATE), Described("each vertex's distance from `point`"),
         "The length of each cord."),
-]);
+]) };
 
 static CLOTH_REGION: Table =
     table("region", "A box in world space, which picks the vertices that start in it.", &CORNERS);
@@ -476,6 +501,8 @@ static FLUID: Table = table("[fluid]",
          start, to compare."),
     key("max_iterations", Kind::Whole { min: 1, max: 100_000 }, Fallback::Number(200.0),
         "The most that a pressure solve may take. One that needs more gives a warning."),
+    key("start", Kind::Name, NONE,
+        "A `.fluid` file from a saved state, with what is in each cell at the start. It must be of the same grid."),
     key("fill", list(&Kind::Table(&FILL), 0, MAX_FLUID_ITEMS), NONE, "What is there at the start."),
     key("source", list(&Kind::Table(&SOURCE), 0, MAX_FLUID_ITEMS), NONE, "Where fluid is added."),
     key("drain", list(&Kind::Table(&DRAIN), 0, MAX_FLUID_ITEMS), NONE, "Where fluid is taken away."),
@@ -529,6 +556,8 @@ static CROWD: Table = table("[[crowd]]",
     key("name", Kind::Name, Described("`crowd`, `crowd-2`, …"), "What reports and warnings call it. No two may share one."),
     key("count", Kind::Whole { min: 0, max: MAX_PEOPLE as i64 }, Fallback::Number(1.0), "How many people."),
     key("start", Kind::Table(&CROWD_REGION), Required, "They start spread over the ground in it."),
+    key("places", list(&GROUND_POINT, 0, MAX_PEOPLE), NONE,
+        "Where each of them starts instead: one point for each of `count`. A saved state has this."),
     key("goal", Kind::Either(&Kind::Table(&CROWD_REGION), &list(&Kind::Table(&CROWD_REGION), 1, MAX_GOALS)),
         Described("they wander"), "A region, or several. Each walks to the one that is nearest on foot."),
     key("on_arrival", Kind::Choice(&["leave", "stay"]), Fallback::Text("leave"),

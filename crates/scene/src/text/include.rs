@@ -70,6 +70,7 @@ impl Reader<'_, '_> {
             }
         }
         self.open.pop();
+        self.files.written.files.push(path.to_owned());
         if let Value::Table(mut entries) = root.value {
             // These describe a file, and not the scene that includes it.
             entries.retain(|key, _| named_at.is_none() || !matches!(key.as_str(), "name" | "description"));

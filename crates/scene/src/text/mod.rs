@@ -11,4 +11,4 @@ pub(crate) use check::check_required;
 pub(crate) use fields::Fields;
 pub(crate) use include::{read_scene_file, read_scene_text};
 pub(crate) use overrides::apply_overrides;
-pub(crate) use tree::Node;
+pub(crate) use tree::{Node, Value};

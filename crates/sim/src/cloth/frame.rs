@@ -11,7 +11,6 @@ use super::{Cloths, Holder};
 
 /// What does not change about a cloth.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct ClothInfo {
     /// Unique among cloths and bodies, and safe as a file name.
     pub name: String,
@@ -23,7 +22,6 @@ pub struct ClothInfo {
 
 /// One cloth after a step.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct ClothFrame {
     /// Its name and looks.
     pub info: Arc<ClothInfo>,

@@ -76,7 +76,7 @@ pub struct Cloths {
     pub world: kerf_cloth::World,
     infos: Arc<[Arc<ClothInfo>]>,
     /// Each with the body that it is on. Their `obstacle` is filled in for each step.
-    ties: Vec<(Tie, Option<BodyId>)>,
+    pub ties: Vec<(Tie, Option<BodyId>)>,
     wind: Vec3,
 }
 
@@ -84,7 +84,8 @@ impl Cloths {
     /// `ids` are those of the scene's bodies.
     pub fn new(scene: &Scene, ids: &[BodyId]) -> Option<Box<Self>> {
         let definitions: Vec<ClothDefinition> = scene.cloths.iter().map(definition_of).collect();
-        let world = (!definitions.is_empty()).then(|| kerf_cloth::World::new(&definitions))?;
+        let posed = definitions.iter().zip(scene.cloths.iter().map(|cloth| cloth.posed.as_deref()));
+        let world = (!definitions.is_empty()).then(|| kerf_cloth::World::posed(posed))?;
         let ties = scene.cloths.iter().enumerate().flat_map(|(cloth, written)| {
             written.attachments.iter().map(move |&kerf_scene::Attachment { vertex, body, point, length }| {
                 let point = body.map_or(point, |body| scene.bodies[body].pose.inverse_transform_point(point));
@@ -100,6 +101,10 @@ impl Cloths {
 
     pub fn count(&self) -> usize {
         self.infos.len()
+    }
+
+    pub fn let_go(&mut self) {
+        Holder::ALL.into_iter().for_each(|holder| self.world.release(holder.number()));
     }
 
     pub fn act(&mut self, action: ClothAction) {

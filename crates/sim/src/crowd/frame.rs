@@ -51,6 +51,16 @@ pub struct Fallen {
     pub risen: Option<f32>,
 }
 
+impl CrowdFrame {
+    /// Of someone's feet, or of their hips while they are down.
+    pub fn position(&self, person: usize) -> Vec3 {
+        match self.fallen.binary_search_by_key(&person, |fallen| fallen.person) {
+            Ok(index) if self.figures.states[person] == kerf_crowd::State::Down => self.fallen[index].hips,
+            _ => self.figures.positions[person],
+        }
+    }
+}
+
 impl Crowds {
     pub fn frame(&self) -> CrowdFrame {
         let tally = |(record, crowd): (&Record, &kerf_crowd::Crowd)| CrowdTally {

@@ -86,6 +86,11 @@ impl Fluid {
         self.probes.par_iter().map(frame).collect()
     }
 
+    /// The body that each probe moves with.
+    pub fn probe_mounts(&self) -> Vec<Option<BodyId>> {
+        self.probes.iter().map(|probe| Some(probe.mount?.0)).collect()
+    }
+
     /// A probe whose body has gone stays where it was.
     pub fn move_probes(&mut self, rigid: &kerf_rigid::World) {
         for probe in &mut self.probes {

@@ -31,7 +31,13 @@ impl State {
         let bodies: Vec<Body> = self.bodies_in(written.bounds(), false).map(|(_, body)| body).collect();
         let solids = Solids { bodies: &bodies, cloth: self.whole_cloth() };
         Some(Box::new(Fluid {
-            world: World::new(settings_of(written, &scene.world), &fills, &sources, &solids),
+            world: World::resumed(
+                settings_of(written, &scene.world),
+                written.start.as_deref(),
+                &fills,
+                &sources,
+                &solids,
+            ),
             color: written.color,
             probes: scene.probes.iter().map(|probe| Probe::new(probe, scene, ids)).collect(),
             touches: Vec::new(),

@@ -6,7 +6,7 @@ use kerf_rigid::{BodyId, JointId, JointKind};
 use kerf_scene::{MAX_BODIES, Motion, Tool, ToolKind};
 
 use super::blade::HeldBlade;
-use super::tuning::{ARM, FIRM_FREQUENCY, GRASP, HOLD_FREQUENCY, JUMP};
+use super::tuning::{ARM, BLOW_REST, FIRM_FREQUENCY, GRASP, HOLD_FREQUENCY, JUMP};
 use super::{BladeFeel, HandAction, Side};
 use crate::frame::BodyInfo;
 use crate::pieces::nearest_solid;
@@ -29,6 +29,11 @@ pub struct Hand {
 }
 
 impl Hand {
+    /// Where it is, while it is tracked.
+    pub fn seen_at(&self) -> Option<Pose> {
+        self.pose.filter(|_| !self.is_lost)
+    }
+
     /// Where it wants its tool.
     pub fn target(&self) -> Option<Pose> {
         self.pose.map(|pose| pose * Pose::from_position(Vec3::NEG_Y * self.sunk))
@@ -48,6 +53,23 @@ impl State {
             HandAction::LetGo => state.open(hand).into_iter().for_each(|body| state.offer_to_vices(body)),
             HandAction::Trigger(is_pulled) => hand.trigger = is_pulled,
             HandAction::BearDown(depth) => (hand.deepest, hand.sunk) = (depth, hand.sunk.min(depth).max(0.0)),
+        });
+    }
+
+    pub fn abandon_hands(&mut self) {
+        self.each_hand(|state, hand| {
+            let held =
+                state.held_by(hand).and_then(|body| Some((body, state.info(body)?.tool, state.rigid.body(body)?.pose)));
+            match held {
+                // Only the mouse bears down by itself.
+                Some((body, Some(_), pose)) if hand.deepest == 0.0 => {
+                    state.leave_slots(hand);
+                    state.rigid.place_body(body, &pose);
+                    (hand.pose, hand.rests_until) = (Some(pose), state.time_at(state.step) + BLOW_REST);
+                }
+                _ => state.put_back(hand),
+            }
+            (hand.is_lost, hand.trigger) = (true, false);
         });
     }
 

@@ -68,6 +68,8 @@ pub enum HandAction {
 /// One hand after a step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct HandFrame {
+    /// Where it wants its tool, while it is tracked.
+    pub pose: Option<Pose>,
     /// What it holds.
     pub held: Option<BodyId>,
     /// What that is, if it is a tool.
@@ -168,6 +170,7 @@ impl State {
             let hand = &self.tools.hands[side as usize];
             let (held, holds_cloth) = (self.held_by(hand), pinches.iter().any(|own| own.holder == Holder::Hand(side)));
             HandFrame {
+                pose: hand.seen_at(),
                 held,
                 tool: held.and_then(|body| Some(self.info(body)?.tool?.kind)),
                 holds_cloth,

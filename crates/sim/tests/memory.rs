@@ -1,0 +1,73 @@
+//! The timeline's account of its memory, against what the allocator has really given out.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use glam::Vec3;
+use kerf_lanes::Simd;
+use kerf_scene::{Disk, Explosion};
+use kerf_sim::{Command, Simulation, Timeline};
+
+static LIVE: AtomicUsize = AtomicUsize::new(0);
+
+struct Counting;
+
+// SAFETY: it passes every call on to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        LIVE.fetch_add(layout.size(), Relaxed);
+        // SAFETY: the caller's promise is the one that this needs.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        LIVE.fetch_sub(layout.size(), Relaxed);
+        // SAFETY: as above.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+/// One test, since the count is of the whole process.
+#[test]
+fn a_timeline_keeps_no_more_than_it_reckons_and_no_more_than_its_budget() {
+    let scenes = [
+        ("boulders", 300),
+        ("large-pyramid", 20),
+        ("dominoes", 300),
+        ("wrecking-ball", 240),
+        ("statue", 200),
+        ("sawmill", 400),
+        ("torn-sheet", 120),
+        ("cups", 60),
+        ("curtain", 40),
+        ("dam-break", 40),
+        ("plaza", 240),
+        ("evacuation", 240),
+    ];
+    let mut faults = Vec::new();
+    for (name, steps) in scenes {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../scenes/{name}.toml"));
+        let scene = kerf_scene::load(&Disk, &path, &[]).unwrap();
+        let mut simulation = Simulation::new(&scene, 2, Simd::best()).unwrap();
+        // The first snapshot is kept whatever the budget.
+        let budget = Timeline::new(&simulation, 0).bytes() + (48 << 20);
+        let mut timeline = Timeline::new(&simulation, budget);
+        let blast = [Command::Explode(Explosion { point: Vec3::Y, radius: 2.0, speed: 5.0, pieces: 60 })];
+        for step in 0..steps {
+            timeline.step(&mut simulation, if step == steps / 3 { &blast } else { &[] });
+            assert!(timeline.bytes() <= budget, "{name}: {} bytes", timeline.bytes());
+        }
+        // What the present shares with the snapshots is theirs alone once it has gone.
+        drop(simulation);
+        let (reckoned, before) = (timeline.bytes(), LIVE.load(Relaxed));
+        drop(timeline);
+        let kept = before - LIVE.load(Relaxed);
+        println!("{name}: {kept} bytes kept, and {reckoned} reckoned");
+        faults.extend((kept > reckoned || 5 * kept < reckoned).then_some(name));
+    }
+    assert_eq!(faults, [""; 0]);
+}
