@@ -25,11 +25,8 @@ impl Crowd {
     pub(crate) fn all(simulation: &kerf_sim::Simulation) -> Vec<Self> {
         let frame = simulation.frame();
         let Some(people) = &frame.crowd else { return Vec::new() };
-        let position = |person: usize| match people.figures.states[person] {
-            State::Gone => None,
-            State::Down => people.fallen.iter().find(|fallen| fallen.person == person).map(|fallen| fallen.hips.into()),
-            _ => Some(people.figures.positions[person].into()),
-        };
+        let position =
+            |person: usize| (people.figures.states[person] != State::Gone).then(|| people.position(person).into());
         let crowds = people.crowds.iter().enumerate().map(|(index, crowd)| Self {
             name: crowd.name.to_string(),
             count: crowd.people.len(),

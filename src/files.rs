@@ -1,5 +1,6 @@
 //! Writes files whole or not at all: into a draft beside the target, which then takes its place.
 
+use std::collections::HashSet;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -11,25 +12,82 @@ use crate::Error;
 const MAX_LINKS: usize = 40;
 
 /// Fails now if [`write`] would be refused later. It leaves nothing behind.
-pub fn check_writable(path: &Path) -> Result<(), Error> {
+fn check_writable(path: &Path) -> Result<(), Error> {
     let tried = replaceable(path).and_then(|target| target.map_or(Ok(()), |target| Draft::beside(&target).map(drop)));
     tried.map_err(|cause| Error::cannot_write(path, cause))
 }
 
-pub fn write(path: &Path, content: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Result<(), Error> {
-    let fill = |file: File| {
-        let mut out = BufWriter::new(file);
-        content(&mut out).and_then(|()| out.flush())
-    };
-    let written = replaceable(path).and_then(|target| match target {
-        Some(target) => {
-            let (draft, file) = Draft::beside(&target)?;
-            fill(file)?;
-            draft.replace(&target)
+pub fn write(path: &Path, content: impl FnOnce(&mut Pending) -> io::Result<()>) -> Result<(), Error> {
+    let mut pending = Pending::create(path)?;
+    content(&mut pending).map_err(|cause| Error::cannot_write(path, cause))?;
+    pending.finish()
+}
+
+/// For what cannot be made again: the content reaches the disk before the name does, so a power cut leaves the old or
+/// the new.
+pub fn write_durably(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    write(path, |pending| {
+        pending.write_all(bytes).and_then(|()| pending.flush())?;
+        if pending.draft.is_some() { pending.out.get_ref().sync_all() } else { Ok(()) }
+    })
+}
+
+/// A file that is being written. Dropping it unfinished leaves the target as it was.
+pub struct Pending {
+    out: BufWriter<File>,
+    draft: Option<(Draft, PathBuf)>,
+    path: PathBuf,
+}
+
+impl Pending {
+    pub fn create(path: &Path) -> Result<Self, Error> {
+        let opened = replaceable(path).and_then(|target| match target {
+            Some(target) => Draft::beside(&target).map(|(draft, file)| (file, Some((draft, target)))),
+            None => Ok((OpenOptions::new().write(true).open(path)?, None)),
+        });
+        let (file, draft) = opened.map_err(|cause| Error::cannot_write(path, cause))?;
+        Ok(Self { out: BufWriter::new(file), draft, path: path.to_owned() })
+    }
+
+    pub fn finish(self) -> Result<(), Error> {
+        let Self { out, draft, path } = self;
+        let closed = out.into_inner().map(drop).map_err(io::IntoInnerError::into_error);
+        let replaced = closed.and_then(|()| draft.map_or(Ok(()), |(draft, target)| draft.replace(&target)));
+        replaced.map_err(|cause| Error::cannot_write(&path, cause))
+    }
+}
+
+impl Write for Pending {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+/// Refuses, before a long run, outputs that cannot be written, are given twice, or would replace one of the `inputs`.
+pub fn check_outputs(
+    inputs: &[impl AsRef<Path>],
+    outputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result<(), Error> {
+    let inputs: Vec<PathBuf> = inputs.iter().filter_map(|file| fs::canonicalize(file).ok()).collect();
+    let mut seen = HashSet::new();
+    outputs.into_iter().try_for_each(|path| {
+        let path = path.as_ref();
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_default();
+        if inputs.contains(&target) {
+            return Err(Error::new(format!("will not write {}: the scene is read from it", path.display())));
+        } else if (target.is_file() || !target.exists()) && !seen.insert(target) {
+            return Err(Error::new(format!(
+                "will not write {} twice: give each output a file of its own",
+                path.display()
+            )));
         }
-        None => fill(OpenOptions::new().write(true).open(path)?),
-    });
-    written.map_err(|cause| Error::cannot_write(path, cause))
+        check_writable(path)
+    })
 }
 
 /// The file that `path` leads to, which need not exist, or `None` for a pipe or device, which is written as it is.

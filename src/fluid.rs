@@ -34,16 +34,28 @@ pub struct Fluid {
 pub(crate) struct FluidSteps {
     volume: Vec<f64>,
     substeps: Vec<usize>,
-    most_cells: usize,
-    most_iterations: usize,
+    /// The most cells and iterations so far, with the steps before each rise.
+    peaks: Vec<(usize, [usize; 2])>,
 }
 
 impl FluidSteps {
     pub(crate) fn record(&mut self, tally: &Tally) {
+        let [cells, iterations] = self.peak();
+        let peak = [cells.max(tally.cells), iterations.max(tally.coupling.iterations).max(tally.projection.iterations)];
+        self.peaks.extend((peak != self.peak()).then_some((self.volume.len(), peak)));
         self.volume.push(tally.volume);
         self.substeps.push(tally.substeps);
-        self.most_cells = self.most_cells.max(tally.cells);
-        self.most_iterations = self.most_iterations.max(tally.coupling.iterations).max(tally.projection.iterations);
+    }
+
+    #[cfg(feature = "window")]
+    pub(crate) fn truncate(&mut self, steps: usize) {
+        self.volume.truncate(steps);
+        self.substeps.truncate(steps);
+        self.peaks.retain(|(before, _)| *before < steps);
+    }
+
+    fn peak(&self) -> [usize; 2] {
+        self.peaks.last().map_or([0; 2], |(_, peak)| *peak)
     }
 }
 
@@ -52,8 +64,8 @@ impl Fluid {
         Self {
             volume: steps.volume.clone(),
             substeps: steps.substeps.clone(),
-            cells: steps.most_cells.max(now.cells),
-            iterations: steps.most_iterations,
+            cells: steps.peak()[0].max(now.cells),
+            iterations: steps.peak()[1],
             added: now.added,
             drained: now.drained,
             leaked: now.leaked,

@@ -38,6 +38,8 @@ mod report;
 mod scene;
 mod shape;
 mod simulation;
+mod starter;
+mod taping;
 
 pub use body::{Body, Motion};
 #[doc(hidden)]

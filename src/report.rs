@@ -29,6 +29,20 @@ impl Timings {
         self.probes.resize_with(frame.probes.len(), Vec::new);
         self.probes.iter_mut().zip(&frame.probes).for_each(|(values, probe)| values.push(probe.value));
     }
+
+    /// Of each step, in order.
+    #[cfg(feature = "window")]
+    pub(crate) fn steps(&self) -> &[StepTimes] {
+        &self.steps
+    }
+
+    /// Forgets the steps after these, which have been undone.
+    #[cfg(feature = "window")]
+    pub(crate) fn truncate(&mut self, steps: u64) {
+        self.steps.truncate(steps as usize);
+        self.fluid.truncate(steps as usize);
+        self.probes.iter_mut().for_each(|values| values.truncate(steps as usize));
+    }
 }
 
 /// What went on in the headset.

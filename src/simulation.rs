@@ -160,7 +160,7 @@ impl Simulation {
     /// Writes `NAME.obj` for each body and cloth, and `water.obj` and `spray.obj` or `smoke.vdb`, in world space. The
     /// folder is made if it is not there.
     pub fn export(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
-        export::write(&self.engine, folder.as_ref())
+        export::write(&self.engine.frame(), self.engine.picture().as_ref(), folder.as_ref(), &|_| Ok(()))
     }
 }
 

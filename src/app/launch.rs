@@ -228,7 +228,7 @@ fn window_plugins(plan: &Plan, progress: &Progress) -> PluginGroupBuilder {
         ..default()
     };
     let plugins = common_plugins(plan.unattended)
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(WindowPlugin { primary_window: Some(window), close_when_requested: plan.unattended, ..default() })
         .set(WinitPlugin { run_on_any_thread: true })
         .add_after::<WinitPlugin>(Connected(progress.clone()));
     match plan.vr {

@@ -5,23 +5,32 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use kerf_lanes::Simd;
+use kerf_record::Recording;
 use kerf_scene::Scene;
 use kerf_sim::Simulation;
 
+use super::runner::{Live, Playback, Source};
 use super::view::Prepared;
-use crate::catalog;
+use crate::catalog::{self, Loaded};
 
 /// One line of the scene list.
 pub struct Entry {
     pub title: String,
     pub description: String,
     /// A built-in scene's name, or a file.
-    argument: PathBuf,
+    pub argument: PathBuf,
     overrides: Vec<String>,
 }
 
-/// A scene that is ready to run, or why it is not.
-pub type Loaded = Result<(Arc<Scene>, Box<Simulation>, Prepared), String>;
+/// What a load gives.
+pub struct Arrival {
+    /// It was of the running scene's own files, and not of another scene.
+    pub is_reload: bool,
+    /// What is ready to run, or why nothing is.
+    pub outcome: Result<(Source, Prepared), String>,
+    /// What was read, with the scene files among it if the scene loaded.
+    pub files: Loaded<Option<Vec<PathBuf>>>,
+}
 
 /// How far the hulls of a mesh have got.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,7 +43,8 @@ pub struct Decomposing {
 
 struct Load {
     entry: usize,
-    thread: JoinHandle<Loaded>,
+    is_reload: bool,
+    thread: JoinHandle<Arrival>,
     decomposing: Arc<Mutex<Option<Decomposing>>>,
 }
 
@@ -71,14 +81,17 @@ impl Library {
     pub fn entry_for(&mut self, file: &Path) -> usize {
         let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let wanted = identity(file);
-        self.entries.iter().position(|entry| identity(&entry.argument) == wanted).unwrap_or_else(|| {
-            self.entries.insert(0, Entry::for_file(file));
-            self.current += 1;
-            if let Some(load) = &mut self.loading {
-                load.entry += 1;
-            }
-            0
-        })
+        self.entries
+            .iter()
+            .position(|entry| entry.argument == file || identity(&entry.argument) == wanted)
+            .unwrap_or_else(|| {
+                self.entries.insert(0, Entry::for_file(file));
+                self.current += 1;
+                if let Some(load) = &mut self.loading {
+                    load.entry += 1;
+                }
+                0
+            })
     }
 
     /// The entry that is being loaded.
@@ -91,34 +104,71 @@ impl Library {
         self.loading.as_ref()?.decomposing.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    /// Starts to read an entry afresh. A load in progress is abandoned.
-    pub fn load(&mut self, entry: usize, threads: usize, simd: Simd) {
+    /// Whether the running scene is being read again.
+    pub fn is_reloading(&self) -> bool {
+        self.loading.as_ref().is_some_and(|load| load.is_reload)
+    }
+
+    /// Starts to read an entry afresh. A load in progress is abandoned. With `drafts`, it is a reload, which reads those
+    /// in place of their files.
+    pub fn load(&mut self, entry: usize, drafts: Option<Vec<(PathBuf, Arc<[u8]>)>>, (threads, simd): (usize, Simd)) {
         let (argument, overrides) = (self.entries[entry].argument.clone(), self.entries[entry].overrides.clone());
-        let decomposing = Arc::new(Mutex::new(None));
+        let (decomposing, is_reload) = (Arc::new(Mutex::new(None)), drafts.is_some());
         let shown = decomposing.clone();
         let progress = move |file: &Path, share: f32| {
             let latest = (share < 1.0).then(|| Decomposing { mesh: file_name(file), share });
             *shown.lock().unwrap_or_else(PoisonError::into_inner) = latest;
         };
         let thread = thread::spawn(move || {
-            let scene =
-                catalog::open_with_progress(&argument, &overrides, &progress).map_err(|error| error.to_string())?;
-            let simulation = Simulation::new(&scene, threads, simd).map_err(|error| error.to_string())?;
-            let prepared = Prepared::of(&scene);
-            Ok((Arc::new(scene), Box::new(simulation), prepared))
+            if !is_reload && catalog::is_recording(&argument) {
+                let playback = Recording::open(&argument).and_then(Playback::new).map_err(|error| error.to_string());
+                return Arrival {
+                    outcome: playback.map(|playback| (Source::Playback(playback), Prepared::default())),
+                    ..Arrival::failed(false)
+                };
+            }
+            let Loaded { scene, origin, stamps } =
+                catalog::open_and_keep(&argument, &overrides, &drafts.unwrap_or_default(), &progress);
+            let files = Loaded {
+                scene: scene.as_ref().ok().map(|scene| scene.written.files.clone()),
+                origin: origin.clone(),
+                stamps,
+            };
+            let outcome = scene.map_err(|error| error.to_string()).and_then(|scene| {
+                let simulation = Simulation::new(&scene, threads, simd).map_err(|error| error.to_string())?;
+                let prepared = Prepared::of(&scene);
+                Ok((Source::Live(Live::new(Arc::new(scene), origin, simulation)), prepared))
+            });
+            Arrival { is_reload, outcome, files }
         });
-        self.loading = Some(Load { entry, thread, decomposing });
+        self.loading = Some(Load { entry, is_reload, thread, decomposing });
     }
 
     /// The outcome of the last load, once, when it is there. Success makes its entry the current one.
-    pub fn poll(&mut self) -> Option<Loaded> {
-        let Load { entry, thread, .. } = self.loading.take_if(|load| load.thread.is_finished())?;
-        let loaded = thread.join().unwrap_or_else(|_| Err("an internal error stopped the scene from loading".into()));
-        if let Ok((scene, ..)) = &loaded {
-            self.entries[entry].describe(scene);
+    pub fn poll(&mut self) -> Option<Arrival> {
+        let Load { entry, is_reload, thread, .. } = self.loading.take_if(|load| load.thread.is_finished())?;
+        let arrival = thread.join().unwrap_or_else(|_| Arrival::failed(is_reload));
+        if let Ok((source, _)) = &arrival.outcome {
+            if let Source::Live(live) = source {
+                self.entries[entry].describe(&live.scene);
+            }
             self.current = entry;
         }
-        Some(loaded)
+        Some(arrival)
+    }
+
+    /// The running scene has been saved as another file, which it is now of. Its overrides come along.
+    pub fn move_to(&mut self, file: &Path) {
+        let entry = self.entry_for(file);
+        self.entries[entry].overrides = self.entries[self.current].overrides.clone();
+        (self.current, self.loading) = (entry, None);
+    }
+}
+
+impl Arrival {
+    fn failed(is_reload: bool) -> Self {
+        let files = Loaded { scene: None, origin: Default::default(), stamps: Vec::new() };
+        Self { is_reload, outcome: Err("an internal error stopped the scene from loading".into()), files }
     }
 }
 
@@ -133,7 +183,7 @@ impl Entry {
     }
 }
 
-fn file_name(path: &Path) -> String {
+pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, " ")
 }
 
@@ -143,12 +193,13 @@ mod tests {
 
     use super::*;
 
-    fn load(library: &mut Library, index: usize) -> Loaded {
-        library.load(index, 1, Simd::Scalar);
+    fn load(library: &mut Library, index: usize) -> Result<Arc<Scene>, String> {
+        library.load(index, None, (1, Simd::Scalar));
         assert_eq!(library.loading(), Some(index));
         loop {
             match library.poll() {
-                Some(loaded) => return loaded,
+                Some(Arrival { outcome: Ok((Source::Live(live), _)), .. }) => return Ok(live.scene),
+                Some(arrival) => return Err(arrival.outcome.err().unwrap()),
                 None => thread::sleep(std::time::Duration::from_millis(1)),
             }
         }
@@ -167,7 +218,7 @@ mod tests {
         let name = Path::new(catalog::DEFAULT_SCENE);
         let mut library = Library::new(name, &[], &catalog::open(name, &[]).unwrap());
         let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
-        library.load(library.current, 1, Simd::Scalar);
+        library.load(library.current, None, (1, Simd::Scalar));
         assert_eq!(library.entry_for(&folder.join("Cargo.toml")), 0);
         assert_eq!(library.entry_for(&folder.join("other.obj")), 0);
         assert_eq!(library.entry_for(&folder.join("src/../Cargo.toml")), 1);
@@ -185,10 +236,10 @@ mod tests {
         assert_eq!((library.current, library.entries[0].title.as_str()), (0, "First"));
 
         fs::write(&file, "format = 1\nname = 'Second'\n").unwrap();
-        assert_eq!(load(&mut library, 0).unwrap().0.world.step_hz, 90.0);
+        assert_eq!(load(&mut library, 0).unwrap().world.step_hz, 90.0);
         assert_eq!(library.entries[0].title, "Second");
 
-        assert_ne!(load(&mut library, 1).unwrap().0.world.step_hz, 90.0);
+        assert_ne!(load(&mut library, 1).unwrap().world.step_hz, 90.0);
         fs::write(&file, "format = 1\nnmae = 'Third'\n").unwrap();
         let error = load(&mut library, 0).err().unwrap();
         fs::remove_file(&file).unwrap();

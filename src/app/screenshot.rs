@@ -16,7 +16,7 @@ use super::session::Session;
 use super::view::Readiness;
 
 /// Frames to draw before giving up on a picture. It takes about ten.
-const MOST_FRAMES: u32 = 600;
+pub const MOST_FRAMES: u32 = 600;
 
 /// How long an empty frame yields the processor to the simulation.
 const IDLE_FRAME: Duration = Duration::from_millis(20);
@@ -60,13 +60,17 @@ fn capture_when_ready(
     mut cameras: Query<&mut Camera>,
 ) {
     // Nothing is drawn during the steps, so that the times in the picture are those of the simulation alone.
-    let stepped = session.status.frame.step >= order.steps;
+    let stepped = session.status.place >= order.steps;
     for mut camera in &mut cameras {
         camera.is_active = stepped;
     }
-    if !stepped {
+    if let Some(failure) = session.error.as_ref().filter(|_| !stepped && session.status.is_playback) {
+        commands.write_message(progress.fail(failure.detail.clone()));
+    } else if !stepped {
         readiness.start_again();
         std::thread::sleep(IDLE_FRAME);
+    }
+    if !stepped {
         return;
     }
     order.frames_drawn += 1;
@@ -87,16 +91,19 @@ fn save_and_exit(
     mut exit: MessageWriter<AppExit>,
 ) {
     order.saved = true;
-    exit.write(match save(captured.image.clone(), &order.path) {
+    exit.write(match save(captured.image.clone(), None, &order.path) {
         Ok(()) => AppExit::Success,
         Err(error) => progress.fail(error.to_string()),
     });
 }
 
-fn save(image: Image, path: &Path) -> Result<(), Box<dyn std::error::Error>> {
+/// Writes a captured window, or a part of it, as a PNG.
+pub fn save(image: Image, part: Option<URect>, path: &Path) -> Result<(), Box<dyn std::error::Error>> {
     let format = ImageFormat::Png.as_image_crate_format().ok_or("this build cannot write PNG")?;
     let mut bytes = Cursor::new(Vec::new());
-    image.try_into_dynamic()?.to_rgb8().write_to(&mut bytes, format)?;
+    let whole = image.try_into_dynamic()?;
+    let part = part.map(|part| whole.crop_imm(part.min.x, part.min.y, part.width(), part.height()));
+    part.unwrap_or(whole).to_rgb8().write_to(&mut bytes, format)?;
     Ok(crate::files::write(path, |out| out.write_all(bytes.get_ref()))?)
 }
 

@@ -97,6 +97,8 @@ pub enum Tool {
     Stir,
     /// Selects people, and sends them somewhere.
     Direct,
+    /// Picks a body to export.
+    Select,
 }
 
 impl Tool {
@@ -135,6 +137,7 @@ impl Tool {
             Self::Pour => "Pour",
             Self::Stir => "Stir",
             Self::Direct => "Direct people",
+            Self::Select => "Select",
         }
     }
 
@@ -152,6 +155,7 @@ impl Tool {
             Self::Pour => "Hold the button to fill the ball at the pointer.",
             Self::Stir => "Drag through the fluid to stir it.",
             Self::Direct => "Click someone or drag a box to select. Click the ground to send them there.",
+            Self::Select => "Click a body or a piece to select it, for File > Export.",
         }
     }
 }

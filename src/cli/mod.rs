@@ -6,24 +6,28 @@ mod check;
 mod collide;
 mod crowd_bench;
 mod detection_bench;
+mod exports;
 mod fluid_bench;
 mod inspect;
 mod loading;
 mod options;
-mod output;
+pub(crate) mod output;
 mod progress;
+mod replay;
 mod run;
 mod sandbox;
 mod summary;
 #[cfg(feature = "vr")]
 mod two_eyes;
+mod window;
 mod workshop_bench;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::{Error, catalog};
+use crate::{Error, catalog, starter};
 
 /// A real-time physics sandbox. With no command, it opens SCENE in a window.
 #[derive(Parser)]
@@ -39,6 +43,14 @@ struct CommandLine {
 enum Command {
     /// Simulate a scene with no window, and print a summary
     Run(run::Arguments),
+    /// Play a recording, export it, or simulate it again to compare
+    Replay(replay::Arguments),
+    /// Write a commented scene to start from, with completion in editors
+    New {
+        /// The file to write. It must not be there yet
+        #[arg(default_value = "scene.toml")]
+        file: PathBuf,
+    },
     /// Check scenes and the files that they name, and report every error
     Check(check::Arguments),
     /// Describe a mesh, character or mocap file
@@ -59,6 +71,8 @@ pub fn main() -> ExitCode {
     let outcome = match command {
         None => sandbox::run(sandbox),
         Some(Command::Run(arguments)) => run::run(&arguments),
+        Some(Command::Replay(arguments)) => replay::run(arguments),
+        Some(Command::New { file }) => new_scene(file),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Inspect(arguments)) => inspect::run(&arguments),
         Some(Command::Collide(arguments)) => collide::run(&arguments),
@@ -73,6 +87,13 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn new_scene(file: PathBuf) -> Result<(), Error> {
+    let has_its_extension = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    let file = if has_its_extension { file } else { file.with_added_extension("toml") };
+    starter::write(&file)?;
+    output::print(&format!("{0}: written; open it with `kerf {0}`", file.display()))
 }
 
 fn list_scenes() -> Result<(), Error> {

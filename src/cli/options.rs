@@ -1,25 +1,27 @@
 //! The flags that the sandbox and `run` share.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::builder::RangedU64ValueParser;
 use kerf_lanes::Simd;
-use kerf_scene::Scene;
 
 use super::{loading, output};
-use crate::{Error, files};
+use crate::Error;
+use crate::catalog::Loaded;
 
 #[derive(clap::Args)]
 pub struct Options {
     /// Write the final state and the time of every step as JSON
     #[arg(long, value_name = "OUT.json")]
     pub report: Option<PathBuf>,
+    /// Record the scene, the commands and every step in one file, for `kerf replay`
+    #[arg(long, value_name = "OUT.kerf")]
+    pub record: Option<PathBuf>,
     /// Replace a value in the scene, as in world.step_hz=90. May be repeated
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = parse_override)]
     pub overrides: Vec<String>,
     #[command(flatten)]
-    processor: Processor,
+    pub processor: Processor,
 }
 
 /// The flags that `collide` has too.
@@ -55,23 +57,16 @@ impl Options {
     }
 
     /// Loads the scene and prints its warnings.
-    pub fn open(&self, scene: &Path) -> Result<Scene, Error> {
-        let scene = loading::open(scene, &self.overrides)?;
-        output::warnings(&scene.warnings);
-        Ok(scene)
+    pub fn open(&self, scene: &Path) -> Result<Loaded, Error> {
+        let loaded = loading::open_and_keep(scene, &self.overrides)?;
+        output::warnings(&loaded.scene.warnings);
+        Ok(loaded)
     }
-}
 
-/// Refuses, before a long run, outputs that cannot be written or would replace a file that the scene was read from.
-pub fn check_outputs(scene: &Scene, outputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Error> {
-    let inputs: Vec<PathBuf> = scene.files.iter().filter_map(|file| fs::canonicalize(file).ok()).collect();
-    outputs.into_iter().try_for_each(|path| {
-        let path = path.as_ref();
-        if fs::canonicalize(path).is_ok_and(|target| inputs.contains(&target)) {
-            return Err(Error::new(format!("will not write {}: the scene is read from it", path.display())));
-        }
-        files::check_writable(path)
-    })
+    /// The files that it asks for.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.report.iter().chain(&self.record).map(PathBuf::as_path)
+    }
 }
 
 fn parse_override(text: &str) -> Result<String, &'static str> {

@@ -1,18 +1,20 @@
 //! `kerf run`: simulates with no window.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use kerf_fluid::Kind;
-use kerf_scene::{FluidKind, Scene};
-use kerf_sim::Simulation;
+use kerf_record::Moment;
+use kerf_sim::{Simulation, StepTimes};
 
-use super::options::{Options, check_outputs};
+use super::exports::Exports;
+use super::options::Options;
 use super::output;
 use super::progress::Progress;
 use super::summary::summary;
-use crate::export::{self, Sequence};
+use crate::catalog::Loaded;
 use crate::report::Timings;
-use crate::{Error, Report};
+use crate::taping::Taping;
+use crate::{Error, Report, export};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,77 +23,62 @@ pub struct Arguments {
     /// Steps to take
     #[arg(long, value_name = "N")]
     steps: u64,
-    /// Write the final state into this folder: one OBJ a body or cloth, and the water as OBJ or the smoke as OpenVDB
-    #[arg(long, value_name = "DIR")]
-    export: Option<PathBuf>,
-    /// Write the fluid into this folder as it goes, in numbered files: water and spray as OBJ, smoke as OpenVDB
-    #[arg(long, value_name = "DIR")]
-    sequence: Option<PathBuf>,
-    /// Put only every Nth step in the sequence [default: 1]
-    #[arg(long, value_name = "N", requires = "sequence", value_parser = clap::value_parser!(u64).range(1..))]
-    sequence_every: Option<u64>,
+    /// Write the final state as a scene, with its meshes in a folder beside it
+    #[arg(long, value_name = "OUT.toml")]
+    save: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
+    #[command(flatten)]
+    exports: Exports,
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Error> {
-    let scene = arguments.options.open(&arguments.scene)?;
-    let every = arguments.sequence_every.unwrap_or(1);
-    let sequence = arguments.sequence.as_ref().map(|folder| prepare_sequence(&scene, folder, arguments.steps, every));
-    simulate(&scene, arguments.steps, &arguments.options, arguments.export.as_deref(), sequence.transpose()?)
-}
-
-fn prepare_sequence(scene: &Scene, folder: &Path, steps: u64, every: u64) -> Result<Sequence, Error> {
-    let no_fluid = || Error::new("the scene has no `[fluid]`, so `--sequence` has nothing to write");
-    let sequence = Sequence::new(folder, fluid_of(scene).ok_or_else(no_fluid)?, steps, every);
-    export::make_folder(folder)?;
-    check_outputs(scene, sequence.paths_to_check())?;
-    output::warnings(sequence.warning().as_slice());
-    Ok(sequence)
-}
-
-fn fluid_of(scene: &Scene) -> Option<Kind> {
-    scene.fluid.as_ref().map(|fluid| match fluid.kind {
-        FluidKind::Water => Kind::Water,
-        FluidKind::Smoke => Kind::Smoke,
-    })
+pub fn run(Arguments { scene, steps, save, options, exports }: &Arguments) -> Result<(), Error> {
+    simulate(&options.open(scene)?, *steps, options, (exports, save.as_deref()))
 }
 
 /// Takes the steps, writes the outputs and prints the summary.
 pub fn simulate(
-    scene: &Scene,
+    loaded: &Loaded,
     steps: u64,
     options: &Options,
-    export_folder: Option<&Path>,
-    sequence: Option<Sequence>,
+    (exports, save): (&Exports, Option<&Path>),
 ) -> Result<(), Error> {
-    let progress = Progress::start(steps);
+    let (progress, scene) = (Progress::start(steps), &loaded.scene);
     let mut simulation = Simulation::new(scene, options.threads(), options.simd()?).map_err(Error::new)?;
-    simulation.publish_picture(false);
-    // The folder comes first, since the report may be meant to go into it.
-    if let Some(folder) = export_folder {
-        export::make_folder(folder)?;
-        check_outputs(scene, export::paths(&simulation.frame(), fluid_of(scene), folder))?;
-    }
-    check_outputs(scene, &options.report)?;
+    simulation.publish_picture(options.record.is_some());
+    let mut reels =
+        exports.begin((scene, &loaded.inputs()), (&simulation.frame(), steps), options.files().chain(save))?;
+    let mut taping = options.record.as_deref().map(Taping::start).transpose()?;
 
     let mut timings = Timings::default();
-    let record = |simulation: &Simulation| sequence.as_ref().map_or(Ok(()), |sequence| sequence.record(simulation));
-    // A sequence that cannot be written ends the run, which may be hours long.
-    let recorded = record(&simulation).and_then(|()| {
+    let mut write = |simulation: &Simulation, times: StepTimes| {
+        let starts = || (simulation.frame().step == 0).then(|| loaded.origin.clone());
+        taping.iter_mut().try_for_each(|taping| taping.record(Moment { times, ..Moment::of(simulation, starts()) }))?;
+        reels.add(&simulation.frame(), &times, || simulation.picture().map(Arc::new))
+    };
+    // An output that cannot be written ends the run, which may be hours long.
+    let written = write(&simulation, StepTimes::default()).and_then(|()| {
         (0..steps).try_for_each(|taken| {
             progress.begin_step(taken);
-            timings.record(&simulation.step(), &simulation.frame());
-            record(&simulation)
+            let times = simulation.step();
+            timings.record(&times, &simulation.frame());
+            write(&simulation, times)
         })
     });
     drop(progress);
 
-    let report = Report::new(&simulation, &timings);
+    let (report, frame) = (Report::new(&simulation, &timings), simulation.frame());
     output::warnings(report.warnings.get(scene.warnings.len()..).unwrap_or_default());
+    let keep =
+        |path| export::keep((scene, &loaded.origin.bundle), (&frame, &simulation.standing()), None, path, &|_| Ok(()));
     // One output that fails does not cost the others.
-    let saved = options.report.as_ref().map_or(Ok(()), |path| report.save(path));
-    let exported = export_folder.map_or(Ok(()), |folder| export::write(&simulation, folder));
-    let printed = output::print(&summary(&scene.name, &report));
-    recorded.and(saved).and(exported).and(printed)
+    let outcomes = [
+        written.and_then(|()| reels.finish()).map(drop),
+        taping.map_or(Ok(()), Taping::finish),
+        options.report.as_ref().map_or(Ok(()), |path| report.save(path)),
+        exports.end(&frame, || simulation.picture().map(Arc::new)),
+        save.map_or(Ok(()), |path| keep(path).map(|notes| output::warnings(&notes))),
+        output::print(&summary(&scene.name, &report)),
+    ];
+    outcomes.into_iter().collect()
 }

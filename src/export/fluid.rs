@@ -34,10 +34,14 @@ impl Part {
 
     /// With `suffix` before its extension.
     pub fn file_name(self, suffix: &str) -> String {
+        format!("{}{suffix}.{}", self.stem(), if matches!(self, Self::Smoke) { "vdb" } else { "obj" })
+    }
+
+    pub fn stem(self) -> &'static str {
         match self {
-            Self::Water => format!("water{suffix}.obj"),
-            Self::Spray => format!("spray{suffix}.obj"),
-            Self::Smoke => format!("smoke{suffix}.vdb"),
+            Self::Water => "water",
+            Self::Spray => "spray",
+            Self::Smoke => "smoke",
         }
     }
 

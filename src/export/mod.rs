@@ -1,18 +1,31 @@
 //! Writes the state of a simulation as files for other programs.
 
+mod bake;
 mod fluid;
+mod keep;
+mod model;
+mod reel;
 mod sequence;
+mod tables;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use kerf_fluid::Kind;
+use kerf_fluid::{Kind, Picture};
 use kerf_geometry::{Pose, TriangleMesh};
-use kerf_sim::{Frame, Simulation};
+use kerf_scene::{FluidKind, Scene};
+use kerf_sim::Frame;
 
 use crate::{Error, files};
 use fluid::Part;
-pub use sequence::Sequence;
+pub use keep::keep;
+#[cfg(feature = "window")]
+pub use keep::make_beside;
+pub use model::{is_piece_name, write_piece};
+pub use reel::{Reel, Reels};
+
+/// Hears of the share of an export that is done, and may call it off.
+pub type GoesOn<'a> = &'a dyn Fn(f32) -> Result<(), Error>;
 
 /// Where a body or a cloth goes. Its name is already safe as a file name.
 fn path(folder: &Path, name: &str) -> PathBuf {
@@ -43,16 +56,24 @@ pub fn make_folder(folder: &Path) -> Result<(), Error> {
         .map_err(|cause| Error::new(format!("cannot make the folder {}: {cause}", folder.display())))
 }
 
-pub fn write(simulation: &Simulation, folder: &Path) -> Result<(), Error> {
+/// `picture` is that of the frame's fluid, which the frame itself may lack.
+pub fn write(frame: &Frame, picture: Option<&Picture>, folder: &Path, goes_on: GoesOn) -> Result<(), Error> {
     make_folder(folder)?;
-    let frame = simulation.frame();
-    write_solids(&frame, folder)?;
-    let Some(picture) = simulation.picture() else { return Ok(()) };
-    Part::all(picture.kind).iter().try_for_each(|&part| part.write(&picture, &fluid_path(&frame, folder, part)))
+    write_solids(frame, folder, goes_on)?;
+    let Some(picture) = picture else { return Ok(()) };
+    Part::all(picture.kind).iter().try_for_each(|&part| part.write(picture, &fluid_path(frame, folder, part)))
 }
 
-fn write_solids(frame: &Frame, folder: &Path) -> Result<(), Error> {
-    frame.bodies.iter().try_for_each(|body| {
+pub fn fluid_of(scene: &Scene) -> Option<Kind> {
+    scene.fluid.as_ref().map(|fluid| match fluid.kind {
+        FluidKind::Water => Kind::Water,
+        FluidKind::Smoke => Kind::Smoke,
+    })
+}
+
+fn write_solids(frame: &Frame, folder: &Path, goes_on: GoesOn) -> Result<(), Error> {
+    frame.bodies.iter().enumerate().try_for_each(|(done, body)| {
+        goes_on(done as f32 / frame.bodies.len() as f32)?;
         files::write(&path(folder, &body.info.name), |out| {
             let solid = &body.info.solid;
             kerf_formats::write_textured_obj(out, &body.info.name, (&solid.surface, &solid.appearance), &body.pose)

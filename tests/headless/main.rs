@@ -1,5 +1,6 @@
 //! Kerf as its users meet it with no window: the real binary, and the library. One test binary, as each is slow to link.
 
+mod baking;
 mod cloth;
 mod collide;
 mod commands;
@@ -9,8 +10,10 @@ mod determinism;
 mod fluid;
 mod fracture;
 mod inspect;
+mod keeping;
 mod library;
 mod outputs;
+mod replay;
 mod sawing;
 mod sequences;
 mod shells;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 use bevy::window::FileDragAndDrop;
 
-use crate::app::session::{Failure, Session};
+use crate::app::session::Session;
 
 pub fn open_dropped(mut events: MessageReader<FileDragAndDrop>, mut session: ResMut<Session>) {
     let dropped = events.read().filter_map(|event| match event {
@@ -16,9 +16,9 @@ pub fn open_dropped(mut events: MessageReader<FileDragAndDrop>, mut session: Res
     if let Some(file) = choose(&files) {
         session.open_file(file);
     } else if let Some(file) = files.first() {
-        let kinds = "a scene (.toml) or a mesh (.obj, .stl, .ply, .gltf or .glb)";
+        let kinds = "a scene (.toml), a mesh (.obj, .stl, .ply, .gltf or .glb) or a recording (.kerf)";
         let detail = format!("{}: this is not {kinds}", file.display());
-        session.error = Some(Failure { heading: "The file could not be opened", detail });
+        session.fail("The file could not be opened", detail);
     }
 }
 
@@ -26,7 +26,12 @@ pub fn open_dropped(mut events: MessageReader<FileDragAndDrop>, mut session: Res
 fn choose(files: &[PathBuf]) -> Option<&Path> {
     let is_scene = |file: &&PathBuf| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
     let is_mesh = |file: &&PathBuf| kerf_formats::is_mesh_name(&file.to_string_lossy());
-    files.iter().find(is_scene).or_else(|| files.iter().find(is_mesh)).map(PathBuf::as_path)
+    files
+        .iter()
+        .find(is_scene)
+        .or_else(|| files.iter().find(is_mesh))
+        .or_else(|| files.iter().find(|file| crate::catalog::is_recording(file)))
+        .map(PathBuf::as_path)
 }
 
 #[cfg(test)]

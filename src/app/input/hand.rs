@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use kerf_scene::Motion;
-use kerf_sim::{ClothAction, Command, CrowdFrame, FluidAction, Frame, Holder, Sweep};
+use kerf_sim::{BodyFrame, ClothAction, Command, CrowdFrame, FluidAction, Frame, Holder, Sweep};
 
 use super::ladle::Ladle;
 use super::saw::Stroke;
@@ -55,6 +55,8 @@ pub struct Hand {
     /// The centre and radius of the ball in which it pours or stirs, or would.
     pub ball: Option<(Vec3, f32)>,
     pub selection: Selection,
+    /// The name of the body that is selected.
+    pub picked: Option<String>,
     /// At most one for each button, so that the camera can turn while a body is held.
     gestures: Vec<(MouseButton, Gesture)>,
     target: Option<Vec3>,
@@ -76,6 +78,11 @@ pub struct Reach<'a> {
 }
 
 impl Hand {
+    /// The selected body, if it is still there.
+    pub fn picked_in<'a>(&self, frame: &'a Frame) -> Option<&'a BodyFrame> {
+        self.picked.as_ref().and_then(|name| frame.bodies.iter().find(|body| body.info.name == *name))
+    }
+
     pub fn is_idle(&self) -> bool {
         self.gestures.is_empty()
     }
@@ -176,6 +183,11 @@ impl Hand {
             }
             MouseButton::Left if tool.needs_fluid() => self.dip(tool, reach).map(Gesture::Ladle),
             MouseButton::Left if tool == Tool::Direct => Some(Gesture::Mark(self.position)),
+            MouseButton::Left if tool == Tool::Select => {
+                self.picked =
+                    reach.bodies.pick(reach.orbit.ray_through(self.position)).map(|hit| hit.info.name.clone());
+                Some(Gesture::Turn)
+            }
             MouseButton::Left => return self.apply(tool, reach),
             MouseButton::Right => Some(Gesture::Turn),
             MouseButton::Middle => Some(Gesture::Pan),
@@ -268,7 +280,7 @@ impl Hand {
         let to_person = reach.frame.crowd.as_ref().and_then(in_front).map(|(_, distance)| distance);
         let distance = to_person.or(to_solid).unwrap_or(reach.orbit.distance);
         self.commands.extend(match tool {
-            Tool::Grab | Tool::Slice | Tool::Saw | Tool::Pour | Tool::Stir | Tool::Direct => None,
+            Tool::Grab | Tool::Slice | Tool::Saw | Tool::Pour | Tool::Stir | Tool::Direct | Tool::Select => None,
             Tool::Clamp => hit.filter(|hit| hit.info.can_be_cut()).map(|Hit { body, info, local_point, .. }| {
                 if info.anchored { Command::Unclamp { body } } else { Command::Clamp { body, local_point } }
             }),

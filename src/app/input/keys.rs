@@ -3,6 +3,7 @@
 use bevy::input::keyboard::Key;
 use bevy::prelude::*;
 
+use crate::app::panels::Wish;
 use crate::app::settings::{Overlay, Tool};
 
 /// Keys that fly while held: right, up and ahead. They go by position, so they stay together on any layout.
@@ -27,6 +28,8 @@ pub const LOOKING: [(KeyCode, Vec2); 4] = [
 pub const COMMAND: [KeyCode; 4] =
     [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
 
+pub const SHIFT: [KeyCode; 2] = [KeyCode::ShiftLeft, KeyCode::ShiftRight];
+
 /// The tools and then the overlays, in the order of their panels.
 const SWITCHES: [KeyCode; Tool::OF_SOLIDS.len() + Overlay::OF_BODIES.len()] = {
     use KeyCode::*;
@@ -37,6 +40,7 @@ const SWITCHES: [KeyCode; Tool::OF_SOLIDS.len() + Overlay::OF_BODIES.len()] = {
 pub enum Shortcut {
     Pause,
     Step,
+    StepBack,
     Reset,
     Slower,
     Faster,
@@ -46,7 +50,7 @@ pub enum Shortcut {
     Lab,
     Mute,
     Dismiss,
-    Quit,
+    Ask(Wish),
     Choose(Tool),
     /// Uses a tool at the pointer, whichever is chosen.
     Use(Tool),
@@ -55,10 +59,21 @@ pub enum Shortcut {
 
 impl Shortcut {
     /// `command` is whether Ctrl, or Cmd, is down.
-    pub fn of(position: KeyCode, meaning: &Key, command: bool) -> Option<Self> {
+    pub fn of(position: KeyCode, meaning: &Key, [command, shift]: [bool; 2]) -> Option<Self> {
         let letter = if let Key::Character(text) = meaning { text.to_lowercase() } else { String::new() };
         if command {
-            return (letter == "q").then_some(Self::Quit);
+            return Some(Self::Ask(match (letter.as_str(), shift) {
+                ("q", _) => Wish::Quit,
+                ("n", _) => Wish::New,
+                ("o", _) => Wish::Open,
+                ("s", false) => Wish::Save,
+                ("s", true) => Wish::SaveAs,
+                ("e", _) => Wish::Edit,
+                ("z", false) => Wish::Undo,
+                ("z" | "y", _) => Wish::Redo,
+                ("d", _) => Wish::Duplicate,
+                _ => return None,
+            }));
         } else if FLIGHT.iter().any(|&(key, _)| key == position) {
             return None;
         } else if let Some(switch) = SWITCHES.iter().position(|&key| key == position) {
@@ -76,6 +91,8 @@ impl Shortcut {
             (Key::F9, _) => Self::Toggle(Overlay::Flow),
             (Key::F10, _) => Self::Toggle(Overlay::Levels),
             (_, "l") => Self::Lab,
+            (_, "k") => Self::Choose(Tool::Select),
+            (_, ",") => Self::StepBack,
             (Key::Space, _) => Self::Pause,
             (Key::Escape, _) => Self::Dismiss,
             (Key::F1, _) | (_, "h" | "?") => Self::Help,
@@ -97,7 +114,7 @@ impl Shortcut {
 
     /// Whether holding the key down does it again and again.
     pub fn repeats(self) -> bool {
-        matches!(self, Self::Step | Self::Use(Tool::Shoot | Tool::Spawn))
+        matches!(self, Self::Step | Self::StepBack | Self::Use(Tool::Shoot | Tool::Spawn))
     }
 }
 
@@ -106,7 +123,7 @@ mod tests {
     use super::*;
 
     fn typed(position: KeyCode, text: &str, command: bool) -> Option<Shortcut> {
-        Shortcut::of(position, &Key::Character(text.into()), command)
+        Shortcut::of(position, &Key::Character(text.into()), [command, false])
     }
 
     #[test]
@@ -114,9 +131,9 @@ mod tests {
         assert_eq!(typed(KeyCode::KeyR, "R", false), Some(Shortcut::Reset));
         assert_eq!(typed(KeyCode::KeyR, "r", true), None);
         // As on a French keyboard.
-        assert_eq!(typed(KeyCode::KeyA, "q", true), Some(Shortcut::Quit));
+        assert_eq!(typed(KeyCode::KeyA, "q", true), Some(Shortcut::Ask(Wish::Quit)));
         assert_eq!(typed(KeyCode::Digit6, "-", false), Some(Shortcut::Choose(Tool::Blast)));
-        assert_eq!(Shortcut::of(KeyCode::F3, &Key::F3, false), Some(Shortcut::Toggle(Overlay::Hulls)));
+        assert_eq!(Shortcut::of(KeyCode::F3, &Key::F3, [false; 2]), Some(Shortcut::Toggle(Overlay::Hulls)));
         // As on a Dvorak one, where the key that flies up types a full stop.
         assert_eq!(typed(KeyCode::KeyE, ".", false), None);
     }

@@ -19,19 +19,20 @@ use bevy::ecs::system::SystemParam;
 use bevy::input::keyboard::KeyboardInput;
 use bevy::input::mouse::MouseScrollUnit;
 use bevy::prelude::*;
-use bevy::window::WindowEvent;
+use bevy::window::{WindowCloseRequested, WindowEvent};
 use kerf_scene::ToolKind;
 
 use super::Stage;
-use super::panels::Claim;
+use super::editor::Editor;
+use super::panels::{Claim, Wish, Wishes};
 use super::runner::Toucher;
-use super::session::{SceneOpened, Session};
+use super::session::{Intent, SceneOpened, Session};
 use super::settings::{Settings, Tool};
 use super::view::{Bodies, Orbit, pick};
 pub use blows::Blows;
 use hand::Reach;
 pub use hand::{Hand, is_dynamic};
-use keys::{COMMAND, FLIGHT, LOOKING, Shortcut};
+use keys::{COMMAND, FLIGHT, LOOKING, SHIFT, Shortcut};
 pub use saw::{Aim, SawChoice};
 pub use selection::{Scope, Selection};
 pub use stock::{Form, Stock};
@@ -62,7 +63,11 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Hand>()
         .init_resource::<Stock>()
         .add_systems(Update, (read_events, dropping::open_dropped).chain().in_set(Stage::Input))
-        .add_systems(Update, suit_new_scene.in_set(Stage::Draw));
+        .add_systems(Update, (suit_new_scene, ask_before_closing).in_set(Stage::Draw));
+}
+
+fn ask_before_closing(mut requests: MessageReader<WindowCloseRequested>, mut session: ResMut<Session>) {
+    requests.read().for_each(|_| session.attempt(Intent::Quit));
 }
 
 fn suit_new_scene(
@@ -72,13 +77,20 @@ fn suit_new_scene(
     mut settings: ResMut<Settings>,
     mut hand: ResMut<Hand>,
 ) {
-    if opened.read().count() > 0 {
+    let Some(is_reload) = opened.read().map(|opened| opened.is_reload).reduce(|all, own| all && own) else { return };
+    let scene = &session.status.scene;
+    hand.selection = Selection::default();
+    if is_reload {
+        stock.material =
+            scene.materials.iter().find(|own| own.name == stock.material.name).unwrap_or(&scene.materials[0]).clone();
+        settings.tool = Some(settings.tool).filter(|tool| tool.suits(scene)).unwrap_or(Tool::Grab);
+    } else {
         stock.suit(&session.status.scene.materials, session.extent.body_size);
         let fluid = session.status.scene.fluid.as_ref();
         if let Some(fluid) = fluid {
             stock.ladle_radius = (LADLE_SHARE * fluid.bounds().size().element_product().cbrt()).max(2.0 * fluid.cell);
         }
-        hand.selection = Selection::default();
+        hand.picked = None;
         settings.lab = session.status.scene.people.iter().flat_map(|people| &people.crowds).any(|crowd| crowd.lab);
         let has_saw =
             session.status.scene.bodies.iter().any(|body| body.tool.is_some_and(|tool| tool.kind == ToolKind::HandSaw));
@@ -100,7 +112,8 @@ struct Controls<'w, 's> {
     stock: ResMut<'w, Stock>,
     bodies: Res<'w, Bodies>,
     claim: Res<'w, Claim>,
-    exit: MessageWriter<'w, AppExit>,
+    editor: ResMut<'w, Editor>,
+    wishes: ResMut<'w, Wishes>,
     /// The keys that are down as of the event in hand.
     down: Local<'s, HashSet<KeyCode>>,
     /// The keys that went down in this frame, so that a tap moves the camera too.
@@ -118,9 +131,9 @@ fn read_events(mut events: MessageReader<WindowEvent>, mut controls: Controls, m
     controls.fly(elapsed.min(LONGEST_FLIGHT).as_secs_f32());
 
     let over_view = controls.hand.is_idle() && controls.pointer_is_over_view();
-    let aims = over_view && controls.settings.tool == Tool::Saw;
+    let aims = over_view && controls.tool() == Tool::Saw;
     controls.with_hand(|hand, reach| hand.aim = aims.then(|| hand.take_aim(reach)).flatten());
-    let (tool, mut touch) = (controls.settings.tool, None);
+    let (tool, mut touch) = (controls.tool(), None);
     controls.with_hand(|hand, reach| touch = hand.ladle(over_view.then_some(tool), elapsed.as_secs_f32(), reach));
     controls.with_hand(|hand, reach| hand.direct(reach));
     let Controls { hand, orbit, bodies, session, .. } = &mut controls;
@@ -138,20 +151,30 @@ impl Controls<'_, '_> {
             WindowEvent::CursorMoved(moved) => {
                 let flying = self.any_down(FLIGHT.map(|(key, _)| key));
                 self.hand.move_to(moved.position, flying, &mut self.orbit);
+                let is_coarse = self.any_down(COMMAND);
+                self.editor.move_to(moved.position, is_coarse, &self.orbit);
                 *self.pointer_left = false;
             }
             WindowEvent::CursorLeft(_) => *self.pointer_left = true,
             // A release counts wherever it happens, or a drag that ended over a panel would stick.
-            WindowEvent::MouseButtonInput(input) if !input.state.is_pressed() => self.hand.release(input.button),
+            WindowEvent::MouseButtonInput(input) if !input.state.is_pressed() => {
+                self.hand.release(input.button);
+                if input.button == MouseButton::Left {
+                    self.editor.release(&mut self.session);
+                }
+            }
             WindowEvent::MouseButtonInput(input) if self.pointer_is_over_view() => {
-                let (shift, tool) = (self.shift(), self.settings.tool);
-                self.with_hand(|hand, reach| hand.press(input.button, shift, tool, reach));
+                let (shift, tool) = (self.shift(), self.tool());
+                let edits = self.editor.is_on && input.button == MouseButton::Left && !shift;
+                if !(edits && self.editor.press(self.hand.position, &self.session, &self.orbit, &self.bodies)) {
+                    self.with_hand(|hand, reach| hand.press(input.button, shift, tool, reach));
+                }
             }
             WindowEvent::MouseWheel(wheel)
                 if self.hand.is_holding() || self.hand.is_ladling() || self.pointer_is_over_view() =>
             {
                 let notches = if wheel.unit == MouseScrollUnit::Line { wheel.y } else { wheel.y / PIXELS_PER_NOTCH };
-                let tool = self.settings.tool;
+                let tool = self.tool();
                 self.with_hand(|hand, reach| hand.scroll(notches, tool, reach));
             }
             WindowEvent::PinchGesture(pinch) if self.pointer_is_over_view() => {
@@ -160,6 +183,7 @@ impl Controls<'_, '_> {
             WindowEvent::KeyboardInput(input) => self.take_key(input),
             WindowEvent::WindowFocused(focus) if !focus.focused => {
                 self.down.clear();
+                self.editor.cancel();
                 self.hand.release_all();
             }
             _ => {}
@@ -172,10 +196,10 @@ impl Controls<'_, '_> {
             return;
         }
         let command = self.any_down(COMMAND);
-        let shortcut = Shortcut::of(input.key_code, &input.logical_key, command);
-        if self.claim.keyboard && shortcut != Some(Shortcut::Quit) {
-            // A modifier still counts, so that Ctrl+Q always works.
-            self.down.extend(COMMAND.into_iter().filter(|&key| key == input.key_code));
+        let shortcut = Shortcut::of(input.key_code, &input.logical_key, [command, self.shift()]);
+        // A modifier always counts, so that saving and quitting work while a field has the keyboard.
+        self.down.extend(COMMAND.into_iter().chain(SHIFT).filter(|&key| key == input.key_code));
+        if self.claim.keyboard && !matches!(shortcut, Some(Shortcut::Ask(Wish::Quit | Wish::Save | Wish::SaveAs))) {
             return;
         }
         if !command {
@@ -192,6 +216,7 @@ impl Controls<'_, '_> {
         match shortcut {
             Shortcut::Pause => session.set_paused(!session.paused()),
             Shortcut::Step => session.advance(1),
+            Shortcut::StepBack => session.seek(session.seeking().unwrap_or(session.status.place).saturating_sub(1)),
             Shortcut::Reset => {
                 self.hand.release_all();
                 session.reset();
@@ -204,11 +229,14 @@ impl Controls<'_, '_> {
             Shortcut::Lab => settings.lab ^= true,
             Shortcut::Mute => settings.muted ^= true,
             Shortcut::Dismiss if settings.help => settings.help = false,
+            Shortcut::Dismiss if self.editor.cancel() => {}
             Shortcut::Dismiss => session.dismiss_notice(),
-            Shortcut::Quit => drop(self.exit.write(AppExit::Success)),
+            Shortcut::Ask(wish) => self.wishes.0.push(wish),
             Shortcut::Choose(tool) if !tool.suits(&session.status.scene) => {}
             Shortcut::Choose(tool) => settings.tool = tool,
             Shortcut::Toggle(overlay) => settings.toggle(overlay),
+            Shortcut::Use(Tool::Delete) if self.editor.is_on => self.wishes.0.push(Wish::Delete),
+            Shortcut::Use(_) if self.editor.is_on => {}
             Shortcut::Use(tool) => {
                 if self.pointer_is_over_view() {
                     self.with_hand(|hand, reach| hand.apply(tool, reach));
@@ -236,6 +264,11 @@ impl Controls<'_, '_> {
         act(&mut self.hand, &mut Reach { orbit, stock, bodies: &self.bodies, frame, extent, gravity });
     }
 
+    /// An edit or a recording has no use for the tools that act on the simulation.
+    fn tool(&self) -> Tool {
+        if self.editor.is_on || self.session.status.is_playback { Tool::Select } else { self.settings.tool }
+    }
+
     fn pointer_is_over_view(&self) -> bool {
         !*self.pointer_left
             && !self.claim.pointer
@@ -244,7 +277,7 @@ impl Controls<'_, '_> {
     }
 
     fn shift(&self) -> bool {
-        self.any_down([KeyCode::ShiftLeft, KeyCode::ShiftRight])
+        self.any_down(SHIFT)
     }
 
     fn any_down(&self, keys: impl IntoIterator<Item = KeyCode>) -> bool {

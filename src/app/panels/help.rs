@@ -20,6 +20,7 @@ const BODIES: Topic = (
         ("1 to 9", "Choose the left button's tool"),
         ("8, then press", "Saw: stroke along the blade"),
         ("9, then click", "Clamp a body, or release it"),
+        ("K, then click", "Select a piece to export"),
     ],
 );
 
@@ -53,9 +54,20 @@ const TIME: Topic = (
     "Time",
     &[
         ("Space", "Pause or play"),
-        ("Full stop", "Take one step"),
+        ("Full stop, comma", "One step on, or back"),
+        ("Ctrl+Z", "Undo a cut, a blow or an edit"),
         ("− and +", "Slower and faster"),
         ("R", "Reset the scene"),
+    ],
+);
+
+const EDITING: Topic = (
+    "Editing",
+    &[
+        ("Ctrl+E", "Edit the scene, or stop"),
+        ("Ctrl+D, Delete", "Duplicate or delete the selection"),
+        ("Ctrl+S, Ctrl+Y", "Save; redo an edit"),
+        ("Ctrl+O, Ctrl+N", "Open a file; start a new one"),
     ],
 );
 
@@ -63,7 +75,7 @@ const WINDOW: Topic = (
     "Window",
     &[
         ("F2 to F7", "Switch an overlay on or off"),
-        ("Drop a file", "Open that scene or mesh"),
+        ("Drop a file", "Open a scene, mesh or recording"),
         ("P", "Hide or show the panels"),
         ("M", "Mute the sound, or restore it"),
         ("H or F1", "Show or close this help"),
@@ -87,7 +99,7 @@ pub fn show(context: &Context) -> bool {
                 ui.horizontal_top(|ui| {
                     ui.vertical(|ui| column(ui, &[BODIES, PEOPLE, TIME]));
                     ui.add_space(18.0);
-                    ui.vertical(|ui| column(ui, &[CAMERA, FLUID, WINDOW]));
+                    ui.vertical(|ui| column(ui, &[CAMERA, FLUID, EDITING, WINDOW]));
                 });
             });
             heading.inner

@@ -5,16 +5,21 @@
 mod crowd;
 mod detection;
 mod engine;
+mod files;
 mod fluid;
 mod fracture;
 mod help;
+mod inspector;
 mod lab;
+mod marks;
 mod notices;
+mod outline;
 mod plot;
 mod sawing;
 mod scenes;
 mod status_bar;
 pub(super) mod theme;
+mod timeline;
 mod timing;
 mod toolbar;
 mod tools;
@@ -33,12 +38,15 @@ use bevy_egui::{
     EguiContext, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext,
 };
 
+use super::editor::Editor;
+use super::filming::Filming;
 use super::input::{Hand, Stock};
 use super::screenshot;
 use super::session::Session;
 use super::settings::Settings;
 use super::sound::Sound;
-use super::view::{Coverage, CrowdCost, Orbit, SliceScale, Stopwatch};
+use super::view::{Bodies, Coverage, CrowdCost, Orbit, SliceScale, Stopwatch};
+pub use files::{Wish, Wishes};
 
 /// Widths in points. A window narrower than the last has room for one side panel only, which then has tabs.
 const SANDBOX_WIDTH: f32 = 216.0;
@@ -58,9 +66,13 @@ const FLUID: &str = "Fluid";
 const PEOPLE: &str = "People";
 const DETAIL: &str = "Level of detail";
 
+/// Those that a recording has no use for.
+const TOOLS: &str = "Tools";
+const ENGINE: &str = "Engine";
+
 const SANDBOX: [Section; 4] = [
     Section("Scenes", scenes::show),
-    Section("Tools", tools::show),
+    Section(TOOLS, tools::show),
     Section("Overlays", viewing::overlays),
     Section("View", viewing::view),
 ];
@@ -74,9 +86,11 @@ const METRICS: [Section; 10] = [
     Section("Fracture", fracture::show),
     Section("Sawing", sawing::show),
     Section("Speed", engine::speed),
-    Section("Engine", engine::switches),
+    Section(ENGINE, engine::switches),
     Section("Counts", engine::counts),
 ];
+
+const EDITING: [Section; 2] = [Section("Outline", outline::show), Section("Inspector", inspector::show)];
 
 /// Everything that a panel may show or change.
 #[derive(SystemParam)]
@@ -86,6 +100,10 @@ struct Desk<'w, 's> {
     stock: ResMut<'w, Stock>,
     orbit: ResMut<'w, Orbit>,
     hand: ResMut<'w, Hand>,
+    editor: ResMut<'w, Editor>,
+    wishes: ResMut<'w, Wishes>,
+    filming: ResMut<'w, Filming>,
+    bodies: Res<'w, Bodies>,
     coverage: Res<'w, Coverage>,
     slice_scale: Res<'w, SliceScale>,
     crowd_cost: Res<'w, CrowdCost>,
@@ -97,6 +115,8 @@ struct Desk<'w, 's> {
     frame_time: Local<'s, f32>,
     metrics_tab: Local<'s, bool>,
     lab: Local<'s, Option<lab::Lab>>,
+    chooser: Local<'s, files::Chooser>,
+    typing: Local<'s, Option<inspector::Typing>>,
 }
 
 impl Desk<'_, '_> {
@@ -126,6 +146,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, enable_ime: false, ..default() })
         .init_resource::<Claim>()
+        .init_resource::<Wishes>()
         // Otherwise a letter that is new to the font's texture is missing for one frame.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .add_systems(Startup, spawn_camera)
@@ -161,13 +182,23 @@ fn show(
 
     let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
     let ui = &mut Ui::new(context.clone(), "window".into(), whole);
-    Panel::top("toolbar").frame(theme::bar()).show(ui, |ui| toolbar::show(ui, &mut desk));
-    Panel::bottom("status").frame(theme::bar()).show(ui, |ui| status_bar::show(ui, &desk));
+    if desk.filming.0.as_ref().is_some_and(|film| film.is_unattended) {
+        desk.orbit.area = Rect::from_corners(Vec2::ZERO, window.size());
+        return;
+    }
+    let is_free = desk.filming.0.is_none();
+    Panel::top("toolbar")
+        .frame(theme::bar())
+        .show(ui, |ui| ui.add_enabled_ui(is_free, |ui| toolbar::show(ui, &mut desk)));
+    Panel::bottom("status").frame(theme::bar()).show(ui, |ui| status_bar::show(ui, &mut desk));
     #[cfg(feature = "vr")]
     headset.show(ui, &mut desk.settings.quality);
     if desk.settings.panels {
         side_panels(ui, &mut desk);
     }
+    Panel::bottom("timeline")
+        .frame(theme::bar())
+        .show(ui, |ui| ui.add_enabled_ui(is_free, |ui| timeline::show(ui, &mut desk)));
     if let Some(people) =
         desk.session.status.scene.people.as_ref().filter(|_| desk.settings.panels && desk.settings.lab)
     {
@@ -177,35 +208,61 @@ fn show(
             .frame(theme::bar().fill(ui.visuals().panel_fill));
         panel.show(ui, |ui| lab::show(ui, &mut desk.lab, people, seconds));
     }
-    notices::show(ui, &mut desk.session);
+    if is_free {
+        notices::show(ui, &mut desk.session);
+    }
 
     let free = ui.available_rect_before_wrap();
     let corner = |at: egui::Pos2| Vec2::new(at.x, at.y) * context.zoom_factor();
     desk.orbit.area = Rect { min: corner(free.min), max: corner(free.max).max(corner(free.min) + 1.0) };
+    if is_free {
+        marks::show(&ui.painter_at(free), &desk);
+    }
     if desk.settings.help {
         desk.settings.help = help::show(context);
     }
-    *claim = Claim { pointer: context.any_popup_open(), keyboard: context.egui_wants_keyboard_input() };
+    inspector::commit_when_done(context, &mut desk);
+    let is_asking = files::attend(context, &mut desk);
+    *claim = Claim {
+        pointer: is_asking || context.any_popup_open(),
+        keyboard: is_asking || context.egui_wants_keyboard_input(),
+    };
 }
 
 fn side_panels(ui: &mut Ui, desk: &mut Desk) {
     let fixed = |panel: Panel, width: f32| panel.resizable(false).exact_size(width).frame(theme::side());
     if ui.available_width() >= WIDTH_FOR_BOTH {
-        fixed(Panel::left("sandbox"), SANDBOX_WIDTH).show(ui, |ui| sections(ui, &SANDBOX, desk));
-        fixed(Panel::right("metrics"), METRICS_WIDTH).show(ui, |ui| sections(ui, &METRICS, desk));
+        let (left, right) = if desk.editor.is_on { EDITING.split_at(1) } else { (&SANDBOX[..], &METRICS[..]) };
+        fixed(Panel::left("sandbox"), SANDBOX_WIDTH).show(ui, |ui| sections(ui, left, desk));
+        fixed(Panel::right("metrics"), METRICS_WIDTH).show(ui, |ui| sections(ui, right, desk));
         return;
     }
     fixed(Panel::left("tabs"), METRICS_WIDTH).show(ui, |ui| {
         ui.add_space(6.0);
-        theme::segments(ui, &mut *desk.metrics_tab, [(false, "Sandbox"), (true, "Metrics")]);
-        sections(ui, if *desk.metrics_tab { &METRICS } else { &SANDBOX }, desk);
+        let (tabs, lists) = match desk.editor.is_on {
+            true => (["Outline", "Inspector"], [&EDITING[..1], &EDITING[1..]]),
+            false => (["Sandbox", "Metrics"], [&SANDBOX[..], &METRICS[..]]),
+        };
+        theme::segments(ui, &mut *desk.metrics_tab, [(false, tabs[0]), (true, tabs[1])]);
+        sections(ui, lists[usize::from(*desk.metrics_tab)], desk);
     });
 }
 
 fn sections(ui: &mut Ui, sections: &[Section], desk: &mut Desk) {
     egui::ScrollArea::vertical().id_salt(sections[0].0).auto_shrink(false).show(ui, |ui| {
         let (cloth, fluid, people) = (desk.has_cloth(), desk.has_fluid(), desk.has_people());
-        let present = [(DETECTION, cloth), (FLUID, fluid), (PEOPLE, people), (DETAIL, people)];
+        let is_live = !desk.session.status.is_playback;
+        let present = [
+            (DETECTION, cloth && is_live),
+            (FLUID, fluid),
+            (PEOPLE, people),
+            (DETAIL, people),
+            (TOOLS, is_live),
+            (ENGINE, is_live),
+        ];
+        if desk.filming.0.is_some() {
+            ui.disable();
+        }
         for Section(title, show) in sections.iter().filter(|section| !present.contains(&(section.0, false))) {
             ui.add_space(6.0);
             egui::CollapsingHeader::new(theme::title(title))

@@ -13,7 +13,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.columns(2, |columns| {
         for (index, entry) in library.entries.iter().enumerate() {
             let (ui, current) = (&mut columns[index / rows], index == library.current);
-            let title = if library.loading() == Some(index) { "Loading…" } else { &entry.title };
+            let title =
+                if library.loading() == Some(index) && !library.is_reloading() { "Loading…" } else { &entry.title };
             let response = ui.add(Button::selectable(current, title).truncate().min_size(vec2(0.0, 20.0)));
             if response.on_hover_text(if current { "Read this scene again" } else { &entry.description }).clicked() {
                 clicked = Some(index);

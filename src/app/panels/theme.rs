@@ -10,10 +10,11 @@ pub const ACCENT: Color32 = Color32::from_rgb(255, 184, 92);
 pub const BRIGHT: Color32 = Color32::from_rgb(244, 246, 249);
 pub const FAINT: Color32 = Color32::from_rgb(158, 166, 178);
 pub const ERROR: Color32 = Color32::from_rgb(255, 128, 118);
+pub const RECORDING: Color32 = Color32::from_rgb(255, 110, 150);
 const TEXT: Color32 = Color32::from_rgb(216, 221, 228);
 const BAR: Color32 = Color32::from_rgb(22, 25, 30);
 const PANEL: Color32 = Color32::from_rgb(30, 34, 41);
-const LINE: Color32 = Color32::from_rgb(52, 58, 68);
+pub const LINE: Color32 = Color32::from_rgb(52, 58, 68);
 
 pub fn apply(context: &Context) {
     context.set_theme(egui::Theme::Dark);

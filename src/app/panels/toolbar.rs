@@ -1,17 +1,25 @@
 //! The bar along the top: the clock and its controls.
 
-use bevy_egui::egui::{Align, Button, ComboBox, Label, Layout, RichText, Ui, vec2};
+use bevy_egui::egui::{Align, Button, ComboBox, Layout, RichText, Ui, vec2};
 
-use super::{Desk, theme, units};
+use super::{Desk, Wish, files, theme};
 use crate::app::session::SPEEDS;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let (session, settings) = (&mut *desk.session, &mut *desk.settings);
     ui.spacing_mut().interact_size.y = 24.0;
     ui.horizontal(|ui| {
         ui.label(RichText::new("Kerf").size(18.0).color(theme::ACCENT));
-        ui.add_space(10.0);
+        ui.add_space(4.0);
+        ui.menu_button("File", |ui| files::menu(ui, desk));
+        let edit = ui.add_enabled(!desk.session.status.is_playback, Button::new("✏ Edit").selected(desk.editor.is_on));
+        desk.wishes.0.extend(
+            edit.on_hover_text("Edit the scene's files, or go back to the sandbox (Ctrl+E)")
+                .clicked()
+                .then_some(Wish::Edit),
+        );
+        ui.add_space(6.0);
 
+        let (session, settings) = (&mut *desk.session, &mut *desk.settings);
         let paused = session.paused();
         let play = Button::new(if paused { "⏵ Play" } else { "⏸ Pause" }).selected(paused).min_size(vec2(72.0, 0.0));
         if ui.add(play).on_hover_text("Pause or play (Space)").clicked() {
@@ -39,12 +47,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             let mute = Button::new(if settings.muted || silence.is_some() { "Sound off" } else { "Sound on" });
             let mute = ui.add_enabled(silence.is_none(), mute).on_hover_text("Mute the sound, or restore it (M)");
             settings.muted ^= mute.on_disabled_hover_text(silence.map_or("", String::as_str)).clicked();
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                let frame = &session.status.frame;
-                ui.add_space(10.0);
-                ui.colored_label(theme::BRIGHT, format!("{:.2} s", frame.time));
-                ui.add(Label::new(RichText::new(format!("step {}", units::grouped(frame.step))).weak()).truncate());
-            });
+            if let Some(file) = &session.status.taping {
+                ui.colored_label(theme::RECORDING, "⏺ Rec").on_hover_text(format!("Recording to {}", file.display()));
+            }
         });
     });
 }

@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let [grab, shoot, spawn, delete, others @ ..] = Tool::OF_SOLIDS.map(|tool| (tool, tool.label()));
     theme::segments(ui, &mut desk.settings.tool, [grab, shoot, spawn, delete]);
     let [hammer, blast, cutting @ ..] = others;
-    theme::segments(ui, &mut desk.settings.tool, [hammer, blast]);
+    theme::segments(ui, &mut desk.settings.tool, [hammer, blast, (Tool::Select, Tool::Select.label())]);
     theme::segments(ui, &mut desk.settings.tool, cutting);
     if let Some(fluid) = &desk.session.status.frame.fluid {
         let pour = if fluid.picture.kind == Kind::Smoke { "Puff" } else { Tool::Pour.label() };
@@ -45,6 +45,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         Tool::Saw | Tool::Clamp => bench(ui, desk),
         Tool::Pour | Tool::Stir => ladle(ui, desk),
         Tool::Direct => selection(ui, desk),
+        Tool::Select => {
+            let picked = desk.hand.picked_in(&desk.session.status.frame).map(|body| body.info.name.as_str());
+            ui.label(theme::note(picked.unwrap_or("Nothing is selected.")));
+        }
         Tool::Grab | Tool::Shoot | Tool::Spawn | Tool::Delete => stock(ui, desk),
     }
 }

@@ -1,21 +1,32 @@
 //! The simulation's own thread: requests go in, frames and step times come out. Nothing here knows of Bevy.
 
+mod live;
 mod pace;
+mod playback;
 mod queue;
 #[cfg(test)]
 mod tests;
 mod worker;
 
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use kerf_geometry::Pose;
 use kerf_lanes::Simd;
+use kerf_record::Origin;
 use kerf_scene::Scene;
-use kerf_sim::{Command, FluidAction, Frame, Side, Simulation, StepTimes};
+use kerf_sim::{Command, Deed, FluidAction, Frame, Side, Simulation, Snapshot, StepTimes, Take};
 
+use super::Failure;
+use crate::Error;
 use crate::report::Timings;
+use crate::taping::Taping;
+pub use live::{Live, REWIND_MEMORY};
+pub use playback::Playback;
 use worker::Worker;
 
 /// Is shown the frames before and after each step, on the simulation's thread.
@@ -46,6 +57,28 @@ impl Touches {
     }
 }
 
+/// Where frames come from.
+pub enum Source {
+    Live(Box<Live>),
+    Playback(Box<Playback>),
+}
+
+/// What has led up to the present, for another thread to export.
+pub enum Footage {
+    Live {
+        scene: Arc<Scene>,
+        origin: Origin,
+        take: Take,
+        present: Box<Snapshot>,
+        /// Of every step from the scene's first.
+        times: Vec<StepTimes>,
+    },
+    Recorded {
+        file: PathBuf,
+        moment: usize,
+    },
+}
+
 /// Something for the simulation's thread to do, between two steps.
 pub enum Request {
     /// Stops or resumes the clock.
@@ -56,8 +89,17 @@ pub enum Request {
     Speed(f64),
     /// Goes back to the scene's start.
     Reset,
-    /// Runs another scene, with the present threads and lanes.
-    Replace(Arc<Scene>, Box<Simulation>),
+    /// Goes to a [`Status::place`]. A simulation takes new steps to reach one that is past its span.
+    Seek(u64),
+    /// Goes back to just before the last [`Deed`], and forgets what came after.
+    Undo,
+    /// Runs another scene, with the present threads and lanes, or plays a recording.
+    Replace { source: Source, is_reload: bool },
+    /// Asks for the footage so far.
+    Lend(Sender<Footage>),
+    /// Says where the headset is, for a recording.
+    #[cfg_attr(not(feature = "vr"), allow(dead_code))]
+    Head(Option<Pose>),
     /// Sets the number of threads.
     Threads(usize),
     /// Sets the SIMD level.
@@ -90,8 +132,26 @@ pub enum Request {
 pub struct Status {
     /// What is being simulated.
     pub scene: Arc<Scene>,
-    /// Goes up with every reset and every change of scene.
+    /// Whether that is the scene before it, read again.
+    pub is_reload: bool,
+    /// Whether frames come from a recording.
+    pub is_playback: bool,
+    /// Goes up with every jump in time and every change of scene.
     pub run: u64,
+    /// The frame's step, or its moment in a recording.
+    pub place: u64,
+    /// The places that there are.
+    pub span: RangeInclusive<u64>,
+    /// How many seeks and undos have been met or overtaken.
+    pub seeks: u64,
+    /// What the user has done in the span, oldest first.
+    pub deeds: Arc<[Deed]>,
+    /// What it takes to be able to go back, in bytes.
+    pub rewind_bytes: usize,
+    /// The recording that is being written.
+    pub taping: Option<PathBuf>,
+    /// Where a recording has the headset.
+    pub head: Option<Pose>,
     /// The world after the last step.
     pub frame: Arc<Frame>,
     /// The world one step earlier, or the same frame at the start of a run.
@@ -139,7 +199,7 @@ pub struct News {
     /// Every step of the present run that has not been collected before.
     pub samples: Vec<Sample>,
     /// Requests that could not be met.
-    pub errors: Vec<String>,
+    pub errors: Vec<Failure>,
     /// Whether the thread has ended.
     pub ended: bool,
 }
@@ -191,20 +251,29 @@ impl Drop for LastWord {
 /// Owns the simulation's thread.
 pub struct Runner {
     remote: Remote,
-    thread: JoinHandle<(Simulation, Timings)>,
+    thread: JoinHandle<Finished>,
+}
+
+/// What the thread leaves.
+pub struct Finished {
+    /// The last scene that was simulated, with the time of each of its steps.
+    pub run: Option<(Simulation, Timings)>,
+    /// Whether all of the recording was written, if there was one.
+    pub taped: Result<(), Error>,
 }
 
 impl Runner {
     /// Starts the thread, paused.
-    pub fn start(scene: Arc<Scene>, simulation: Simulation) -> std::io::Result<Self> {
+    pub fn start(source: Source, engine: (usize, Simd), taping: Option<Taping>) -> Result<Self, String> {
         let (requests, inbox) = mpsc::channel();
-        let worker = Worker::new(scene, simulation);
+        let worker = Worker::new(source, engine, taping);
         let news = worker.mailbox();
         let last_word = LastWord(news.clone());
         let thread = thread::Builder::new().name("simulation".into()).spawn(move || {
             let _last_word = last_word;
             worker.run(&inbox)
-        })?;
+        });
+        let thread = thread.map_err(|error| format!("cannot start the simulation's thread: {error}"))?;
         Ok(Self { remote: Remote { requests, news }, thread })
     }
 
@@ -213,10 +282,9 @@ impl Runner {
         self.remote.clone()
     }
 
-    /// Ends the thread after the step in progress, and gives the present run with the time of each of its steps.
-    /// None if the thread panicked.
-    pub fn finish(self) -> Option<(Simulation, Timings)> {
+    /// Ends the thread after the step in progress. One that panicked leaves no run.
+    pub fn finish(self) -> Finished {
         self.remote.send(Request::Finish);
-        self.thread.join().ok()
+        self.thread.join().unwrap_or(Finished { run: None, taped: Ok(()) })
     }
 }

@@ -4,63 +4,86 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use kerf_geometry::Pose;
 use kerf_lanes::Simd;
-use kerf_scene::Scene;
-use kerf_sim::{ClothAction, Command, Simulation, Snapshot};
+use kerf_record::Moment;
+use kerf_sim::{Frame, StepTimes};
 
 use super::pace::Pace;
-use super::queue::Queue;
-use super::{Mailbox, News, Request, Sample, Status, Touches, Watcher};
-use crate::report::Timings;
+use super::{Finished, Live, Mailbox, News, Playback, Request, Sample, Source, Status, Touches, Watcher};
+use crate::Error;
+use crate::app::Failure;
+use crate::taping::Taping;
 
 pub struct Worker {
-    simulation: Simulation,
-    start: Snapshot,
-    timings: Timings,
+    source: Source,
+    /// The last simulation, while a recording plays in its place.
+    shelved: Option<Box<Live>>,
+    /// As it will next be published.
+    status: Status,
     news: Mailbox,
-    queue: Queue,
     pace: Pace,
     paused: bool,
     /// Steps still to take although paused.
     steps_owed: u64,
+    /// The place that it is on its way to, and how many seeks have been asked for.
+    target: Option<u64>,
+    seeks_asked: u64,
     speed: f64,
-    contacts: bool,
-    nodes: bool,
-    flow: bool,
+    /// Whether frames carry contacts, nodes and flow.
+    extras: [bool; 3],
     touches: Touches,
+    head: Option<Pose>,
     watcher: Option<Watcher>,
+    /// Or why it has stopped.
+    taping: Result<Option<Taping>, Error>,
 }
 
 impl Worker {
-    pub fn new(scene: Arc<Scene>, simulation: Simulation) -> Self {
+    pub fn new(source: Source, (threads, simd): (usize, Simd), taping: Option<Taping>) -> Self {
         let status = Status {
-            scene,
+            scene: Arc::default(),
+            is_reload: false,
+            is_playback: false,
             run: 0,
-            frame: simulation.frame(),
-            previous: simulation.frame(),
+            place: 0,
+            span: 0..=0,
+            seeks: 0,
+            deeds: Arc::default(),
+            rewind_bytes: 0,
+            taping: None,
+            head: None,
+            frame: Arc::default(),
+            previous: Arc::default(),
             made: Instant::now(),
             interval: Duration::ZERO,
             ratio: None,
-            threads: simulation.threads(),
-            simd: simulation.simd(),
+            threads,
+            simd,
         };
-        let news = News { status, samples: Vec::new(), errors: Vec::new(), ended: false };
-        Self {
-            start: simulation.snapshot(),
-            simulation,
-            timings: Timings::default(),
+        let news = News { status: status.clone(), samples: Vec::new(), errors: Vec::new(), ended: false };
+        let mut worker = Self {
+            source,
+            shelved: None,
+            status,
             news: Mailbox(Arc::new(Mutex::new(news))),
-            queue: Queue::default(),
             pace: Pace::starting(Instant::now()),
             paused: true,
             steps_owed: 0,
+            target: None,
+            seeks_asked: 0,
             speed: 1.0,
-            contacts: false,
-            nodes: false,
-            flow: false,
+            extras: [false; 3],
             touches: Touches::default(),
+            head: None,
             watcher: None,
-        }
+            taping: Ok(taping),
+        };
+        worker.tape(Live::first_moment);
+        worker.read_source();
+        worker.status.previous = worker.status.frame.clone();
+        worker.publish(None);
+        worker
     }
 
     pub fn mailbox(&self) -> Mailbox {
@@ -68,156 +91,266 @@ impl Worker {
     }
 
     /// Serves every waiting request before each step, until told to finish.
-    pub fn run(mut self, inbox: &Receiver<Request>) -> (Simulation, Timings) {
+    pub fn run(mut self, inbox: &Receiver<Request>) -> Finished {
         loop {
-            let request = match (self.paused, self.steps_owed) {
-                (true, 0) => inbox.recv().map_err(RecvTimeoutError::from),
-                (true, _) => inbox.recv_timeout(Duration::ZERO),
-                (false, _) => inbox.recv_timeout(self.pace.wait(Instant::now())),
+            let request = match self.paused {
+                _ if self.target.is_some() || self.steps_owed > 0 => inbox.recv_timeout(Duration::ZERO),
+                true => inbox.recv().map_err(RecvTimeoutError::from),
+                false => inbox.recv_timeout(self.pace.wait(Instant::now())),
             };
-            match request {
-                Ok(Request::Finish) | Err(RecvTimeoutError::Disconnected) => return (self.simulation, self.timings),
-                Ok(request) => self.serve(request),
-                Err(RecvTimeoutError::Timeout) => self.step(),
+            match (request, self.target) {
+                (Ok(Request::Finish) | Err(RecvTimeoutError::Disconnected), _) => return self.finish(),
+                (Ok(request), _) => self.serve(request),
+                (Err(RecvTimeoutError::Timeout), Some(target)) => self.approach(target),
+                (Err(RecvTimeoutError::Timeout), None) => self.step(),
             }
+        }
+    }
+
+    fn finish(self) -> Finished {
+        let live = if let Source::Live(live) = self.source { Some(live) } else { self.shelved };
+        Finished {
+            run: live.map(|live| live.finish()),
+            taped: self.taping.and_then(|taping| taping.map_or(Ok(()), Taping::finish)),
         }
     }
 
     fn serve(&mut self, request: Request) {
-        match request {
-            Request::Pause(paused) => {
+        match (request, &mut self.source) {
+            (Request::Pause(paused), _) => {
                 (self.paused, self.steps_owed) = (paused, 0);
                 self.restart_clock();
             }
-            Request::Advance(steps) => {
+            (Request::Advance(steps), _) => {
                 (self.paused, self.steps_owed) = (true, self.steps_owed.saturating_add(steps));
                 self.restart_clock();
             }
-            Request::Speed(speed) => {
+            (Request::Speed(speed), _) => {
                 self.speed = speed;
                 self.restart_clock();
             }
-            Request::Reset => {
-                self.simulation.restore(&self.start);
-                self.begin_run(None);
+            (Request::Reset, Source::Live(live)) => {
+                live.reset();
+                self.arrive();
             }
-            Request::Replace(scene, simulation) => {
-                let old = std::mem::replace(&mut self.simulation, *simulation);
-                self.start = self.simulation.snapshot();
-                self.switch_engine(old.threads(), old.simd());
-                self.begin_run(Some(scene));
+            (Request::Reset, Source::Playback(_)) => self.target = Some(0),
+            (Request::Seek(place), _) => {
+                (self.target, self.seeks_asked, self.steps_owed) = (Some(place), self.seeks_asked + 1, 0)
             }
-            Request::Threads(threads) => self.switch_engine(threads, self.simulation.simd()),
-            Request::Simd(simd) => self.switch_engine(self.simulation.threads(), simd),
-            Request::Contacts(wanted) => {
-                self.contacts = wanted;
-                self.simulation.publish_contacts(wanted);
-                self.news.open().status.frame = self.simulation.frame();
+            (Request::Undo, source) => {
+                let present = self.target.unwrap_or(self.status.place);
+                let earlier = if let Source::Live(live) = source { live.undo_before(present) } else { None };
+                (self.target, self.seeks_asked, self.steps_owed) = (earlier.or(self.target), self.seeks_asked + 1, 0);
             }
-            Request::Nodes(wanted) => {
-                self.nodes = wanted;
-                self.simulation.publish_nodes(wanted);
-                self.news.open().status.frame = self.simulation.frame();
+            (Request::Replace { source, is_reload }, _) => self.replace(source, is_reload),
+            // What is half-way to somewhere may be past the end of the timeline.
+            (Request::Lend(borrower), _) => {
+                while let Some(target) = self.target {
+                    self.approach(target);
+                }
+                let _ = borrower.send(match &self.source {
+                    Source::Live(live) => live.footage(),
+                    Source::Playback(playback) => playback.footage(),
+                });
             }
-            Request::Flow(wanted) => {
-                self.flow = wanted;
-                self.simulation.publish_flow(wanted);
-                self.news.open().status.frame = self.simulation.frame();
-            }
-            Request::Touch(touches) => self.touches = touches,
-            Request::Commands { run, commands, over } => {
-                if run == self.news.open().status.run {
-                    self.accept(commands, over);
+            (Request::Threads(threads), _) => self.switch_engine(threads, self.status.simd),
+            (Request::Simd(simd), _) => self.switch_engine(self.status.threads, simd),
+            (Request::Contacts(wanted), _) => self.want_extra(0, wanted),
+            (Request::Nodes(wanted), _) => self.want_extra(1, wanted),
+            (Request::Flow(wanted), _) => self.want_extra(2, wanted),
+            (Request::Touch(touches), _) => self.touches = touches,
+            (Request::Head(head), _) => self.head = head,
+            (Request::Commands { run, commands, over }, Source::Live(live))
+                if run == self.status.run && self.target.is_none() =>
+            {
+                if live.accept(commands, over, self.paused) && self.paused {
+                    self.steps_owed = self.steps_owed.max(1);
                 }
             }
-            Request::Watch(watcher) => self.watcher = Some(watcher),
-            Request::Finish => {}
+            (Request::Watch(watcher), _) => self.watcher = Some(watcher),
+            (Request::Commands { .. } | Request::Finish, _) => {}
         }
+        self.publish(None);
     }
 
-    fn accept(&mut self, commands: Vec<Command>, over: Duration) {
-        // Only a step applies commands, so changing the bodies while paused takes one, or nothing would show.
-        let changes_bodies = |command: &Command| {
-            matches!(
-                command,
-                Command::Spawn(_)
-                    | Command::Remove { .. }
-                    | Command::Strike(_)
-                    | Command::Explode(_)
-                    | Command::Slice(_)
-                    | Command::Clamp { .. }
-                    | Command::Unclamp { .. }
-                    | Command::ClearOffcuts
-                    | Command::FreshStock
-                    | Command::Fluid(_)
-                    | Command::Cloth(ClothAction::Detect { .. })
-            )
-        };
-        if self.paused && commands.iter().any(changes_bodies) {
-            self.steps_owed = self.steps_owed.max(1);
+    fn replace(&mut self, source: Source, is_reload: bool) {
+        match (std::mem::replace(&mut self.source, source), &self.source) {
+            (Source::Live(old), Source::Playback(_)) => self.shelved = Some(old),
+            (_, Source::Live(_)) => self.shelved = None,
+            _ => {}
         }
-        self.queue.add(commands, Instant::now(), over);
-        if self.paused {
-            self.queue.take_all().into_iter().for_each(|command| self.simulation.send(command));
-        }
+        self.switch_engine(self.status.threads, self.status.simd);
+        self.apply_extras();
+        self.tape(Live::first_moment);
+        self.status.is_reload = is_reload;
+        self.arrive();
     }
 
     fn switch_engine(&mut self, threads: usize, simd: Simd) {
-        let outcomes = [self.simulation.set_threads(threads), self.simulation.set_simd(simd)];
-        let mut news = self.news.open();
-        news.errors.extend(outcomes.into_iter().filter_map(Result::err).map(|error| error.to_string()));
-        (news.status.threads, news.status.simd) = (self.simulation.threads(), self.simulation.simd());
+        let Source::Live(live) = &mut self.source else { return };
+        let outcomes = [live.simulation.set_threads(threads), live.simulation.set_simd(simd)];
+        (self.status.threads, self.status.simd) = (live.simulation.threads(), live.simulation.simd());
+        outcomes
+            .into_iter()
+            .filter_map(Result::err)
+            .for_each(|error| self.fail("The switch could not be made", &error));
+    }
+
+    fn want_extra(&mut self, which: usize, wanted: bool) {
+        self.extras[which] = wanted;
+        self.apply_extras();
+        if self.target.is_none() {
+            self.read_source();
+        }
+    }
+
+    fn apply_extras(&mut self) {
+        if let Source::Live(live) = &mut self.source {
+            live.simulation.publish_contacts(self.extras[0]);
+            live.simulation.publish_nodes(self.extras[1]);
+            live.simulation.publish_flow(self.extras[2]);
+        }
     }
 
     fn restart_clock(&mut self) {
-        self.pace = Pace::starting(Instant::now());
-        self.news.open().status.ratio = None;
+        (self.pace, self.status.ratio) = (Pace::starting(Instant::now()), None);
     }
 
-    fn begin_run(&mut self, new_scene: Option<Arc<Scene>>) {
-        self.simulation.publish_contacts(self.contacts);
-        self.simulation.publish_nodes(self.nodes);
-        self.simulation.publish_flow(self.flow);
-        (self.timings, self.queue, self.steps_owed) = (Timings::default(), Queue::default(), 0);
-        self.restart_clock();
-        let mut news = self.news.open();
-        news.samples.clear();
-        let status = &mut news.status;
-        status.run += 1;
-        (status.previous, status.frame) = (self.simulation.frame(), self.simulation.frame());
-        if let Some(scene) = new_scene {
-            status.scene = scene;
+    fn approach(&mut self, target: u64) {
+        match &mut self.source {
+            Source::Live(live) if target > live.step_count() && live.step_count() == *live.timeline.span().end() => {
+                self.read_source();
+                return self.step();
+            }
+            Source::Live(live) => {
+                if !live.approach(target) || target > live.step_count() {
+                    return;
+                }
+            }
+            Source::Playback(playback) => {
+                let (name, outcome) = (playback.seen.scene.name.clone(), playback.go_to(target));
+                self.status.is_reload = name == playback.seen.scene.name;
+                outcome.unwrap_or_else(|error| self.fail("The recording cannot be played there", &error));
+            }
         }
+        self.arrive();
+        self.publish(None);
+    }
+
+    /// After a jump, from which nothing is blended and no earlier command applies.
+    fn arrive(&mut self) {
+        (self.target, self.steps_owed) = (None, if self.target.is_some() { self.steps_owed } else { 0 });
+        self.restart_clock();
+        self.read_source();
+        self.status.previous = self.status.frame.clone();
+        self.status.run += 1;
     }
 
     fn step(&mut self) {
-        let began = Instant::now();
-        self.queue.take_due(began).into_iter().for_each(|command| self.simulation.send(command));
-        self.touches.0.into_iter().flatten().for_each(|action| self.simulation.send(Command::Fluid(action)));
-        let before = self.simulation.frame();
-        let times = self.simulation.step();
-        self.timings.record(&times, &self.simulation.frame());
-        let (frame, now) = (self.simulation.frame(), Instant::now());
-        if let Some(watcher) = &mut self.watcher {
-            watcher(&before, &frame);
+        let (began, before, scene) = (Instant::now(), self.status.frame.clone(), self.status.scene.clone());
+        self.steps_owed = self.steps_owed.saturating_sub(u64::from(self.target.is_none()));
+        let Some(times) = self.advance_source(began) else {
+            (self.paused, self.steps_owed) = (true, 0);
+            self.restart_clock();
+            return self.publish(None);
+        };
+        self.read_source();
+        let (frame, now) = (self.status.frame.clone(), Instant::now());
+        self.target.take_if(|target| *target <= self.status.place);
+        // A recording has the rewinds and the reloads that were seen.
+        if frame.step != before.step + 1 || !Arc::ptr_eq(&scene, &self.status.scene) {
+            self.status.is_reload = scene.name == self.status.scene.name;
+            (self.status.previous, self.status.run) = (frame.clone(), self.status.run + 1);
+            self.restart_clock();
+        } else {
+            self.watcher.iter_mut().for_each(|watcher| watcher(&before, &frame));
+            self.status.previous = before;
         }
 
         let mut interval = Duration::ZERO;
-        if self.paused {
-            self.steps_owed -= 1;
-        } else {
-            let period = Duration::from_secs_f64(self.simulation.dt() / self.speed);
+        if !self.paused {
+            let period = Duration::from_secs_f64(1.0 / self.status.scene.world.step_hz / self.speed);
             self.pace.stepped(now, period, frame.time);
             interval = period.max(now - began);
         }
+        (self.status.made, self.status.interval, self.status.ratio) = (now, interval, self.pace.ratio());
+        self.publish(Some(self.sample(&frame, times)));
+    }
 
-        let mut news = self.news.open();
-        let engine = (news.status.threads, news.status.simd);
+    /// `None` at the end of a recording.
+    fn advance_source(&mut self, now: Instant) -> Option<StepTimes> {
+        match &mut self.source {
+            Source::Live(live) => {
+                let ((times, commands), head) = (live.step(now, self.touches), self.head);
+                self.tape(|live| Moment { commands, times, head, ..Moment::of(&live.simulation, None) });
+                Some(times)
+            }
+            Source::Playback(playback) if playback.moment == playback.last() => None,
+            Source::Playback(playback) => {
+                let outcome = playback.go_to(playback.moment + 1).map(|()| playback.seen.times);
+                outcome.map_err(|error| self.fail("The recording cannot be played further", &error)).ok()
+            }
+        }
+    }
+
+    fn tape(&mut self, moment: impl FnOnce(&Live) -> Moment) {
+        if let (Ok(Some(taping)), Source::Live(live)) = (&mut self.taping, &self.source)
+            && let Err(error) = taping.record(moment(live))
+        {
+            self.fail("The recording has stopped", &format!("{error}\nIt still plays up to there."));
+            self.taping = Err(error);
+        }
+    }
+
+    fn sample(&self, frame: &Frame, times: StepTimes) -> Sample {
         let topology_changed = frame.detection.as_ref().is_some_and(|own| own.statistics.topology_changed);
         let fluid_volume = frame.fluid.as_ref().map_or(0.0, |fluid| fluid.tally.volume);
-        news.samples.push(Sample { step: frame.step, times, engine, topology_changed, fluid_volume });
-        let status = &mut news.status;
-        status.previous = std::mem::replace(&mut status.frame, frame);
-        (status.made, status.interval, status.ratio) = (now, interval, self.pace.ratio());
+        Sample {
+            step: frame.step,
+            times,
+            engine: (self.status.threads, self.status.simd),
+            topology_changed,
+            fluid_volume,
+        }
+    }
+
+    fn read_source(&mut self) {
+        let status = &mut self.status;
+        status.is_playback = matches!(self.source, Source::Playback(_));
+        match &self.source {
+            Source::Live(live) => {
+                (status.scene, status.frame, status.head) = (live.scene.clone(), live.simulation.frame(), None);
+                (status.place, status.span, status.rewind_bytes) =
+                    (status.frame.step, live.timeline.span(), live.timeline.bytes());
+                if status.deeds.len() != live.timeline.deeds().len()
+                    || status.deeds.last() != live.timeline.deeds().last()
+                {
+                    status.deeds = live.timeline.deeds().into();
+                }
+            }
+            Source::Playback(playback) => {
+                let Playback { moment, seen, .. } = &**playback;
+                (status.scene, status.frame, status.head) = (seen.scene.clone(), seen.frame.clone(), seen.head);
+                (status.place, status.span, status.rewind_bytes, status.deeds) =
+                    (*moment, 0..=playback.last(), 0, Arc::default());
+            }
+        }
+    }
+
+    fn publish(&mut self, sample: Option<Sample>) {
+        if self.target.is_none() {
+            self.status.seeks = self.seeks_asked;
+        }
+        self.status.taping = self.taping.as_ref().ok().and_then(|taping| Some(taping.as_ref()?.path().to_owned()));
+        let mut news = self.news.open();
+        if news.status.run != self.status.run {
+            news.samples.clear();
+        }
+        news.samples.extend(sample);
+        news.status = self.status.clone();
+    }
+
+    fn fail(&self, heading: &'static str, detail: &dyn std::fmt::Display) {
+        self.news.open().errors.push(Failure { heading, detail: detail.to_string() });
     }
 }

@@ -37,10 +37,17 @@ pub fn frame_new_scene(
     mut orbit: ResMut<Orbit>,
     mut window: Single<&mut Window>,
 ) {
-    if opened.read().count() > 0 {
-        orbit.go_home(session.status.scene.camera.as_ref(), &session.extent);
-        let title = &session.library.entries[session.library.current].title;
-        window.title = format!("Kerf: {}", title.replace(char::is_control, " "));
+    for opened in opened.read() {
+        if opened.is_reload {
+            orbit.ground = session.extent.ground;
+        } else {
+            orbit.go_home(session.status.scene.camera.as_ref(), &session.extent);
+        }
+    }
+    let name = session.library.entries[session.library.current].title.replace(char::is_control, " ");
+    let title = format!("Kerf: {name}{}", if session.document.is_edited() { " (unsaved)" } else { "" });
+    if window.title != title {
+        window.title = title;
     }
 }
 

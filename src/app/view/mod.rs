@@ -24,6 +24,7 @@ mod sawdust;
 mod sky;
 mod slotted;
 mod surface;
+mod wearer;
 
 use bevy::prelude::*;
 
@@ -38,6 +39,7 @@ pub use extent::Extent;
 pub use fluid::{BLOCKED_FACES, PRESSURE_RAMP, PROBE, SPEED_RAMP, SliceScale, cells_by_level, level_color};
 pub use hierarchy::{BINORMAL_CONE, BODY_BOX, CLOTH_BOX, NORMAL_CONE};
 pub use orbit::{Orbit, Ray};
+pub use outline::box_edges;
 pub use overlays::{Coverage, PRESSING, SEPARATE, UNCOLORED, solver_color};
 pub use paint::{Activity, Paints};
 pub use prepared::Prepared;
@@ -61,7 +63,7 @@ pub fn plugin(app: &mut App) {
                     sky::fit_shadows,
                     cloth::draw,
                     (overlays::draw, hierarchy::draw).chain(),
-                    links::draw,
+                    (links::draw, wearer::draw),
                     blades::draw,
                     sawdust::draw,
                 ),

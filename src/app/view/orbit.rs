@@ -44,7 +44,8 @@ pub struct Orbit {
     pub distance: f32,
     yaw: f32,
     pitch: f32,
-    ground: Option<f32>,
+    /// The height that an orbit stops at.
+    pub ground: Option<f32>,
     /// The part of the window that the panels leave, in logical pixels.
     pub area: Rect,
 }

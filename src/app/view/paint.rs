@@ -28,10 +28,6 @@ const SHADES: [[f32; 3]; 5] =
 const FLOOR_BODIES: f32 = 4.0;
 const FLOOR_FLATNESS: f32 = 4.0;
 
-/// How far a cut face's sRGB colour goes towards a pale tint of itself, and its roughness towards matt.
-const INSIDE_PALENESS: f32 = 0.35;
-const INSIDE_DULLNESS: f32 = 0.6;
-
 /// What lets through more light than it stops casts no shadow, since a shadow can only be whole.
 const LEAST_OPACITY_FOR_SHADOW: f32 = 0.5;
 
@@ -94,23 +90,16 @@ impl Look {
         figures: &mut Figures,
     ) -> Self {
         let own = &info.material;
-        let (color, roughness, metallic) = (Srgba::from_f32_array_no_alpha(own.color), own.roughness, own.metallic);
-        let linear = |color: Srgba| LinearRgba::from(color).to_vec3();
-        let shaded = |color: Srgba| (linear(color) * shade(info)).min(Vec3::ONE);
-        let mut finish = match (activity, coat) {
-            (Some(activity), _) => Finish { color: shaded(activity.color()), roughness: 0.9, ..default() },
-            (None, Coat::Plain) => Finish { color: shaded(color), roughness, metallic, ..default() },
-            (None, Coat::Colored) => Finish { color: Vec3::ONE, roughness, metallic, ..default() },
-            (None, Coat::Finish(index)) => Finish::clone(&info.solid.appearance.finishes[index as usize]),
-            (None, Coat::Inside) => Finish {
-                color: linear(paler(color)),
-                roughness: roughness.lerp(1.0, INSIDE_DULLNESS),
-                metallic,
+        let mut finish = match activity {
+            Some(activity) => own.seen_through(Finish {
+                color: LinearRgba::from(activity.color()).to_vec3(),
+                roughness: 0.9,
                 ..default()
-            },
+            }),
+            None => own.finish(coat, &info.solid.appearance.finishes),
         };
-        if own.opacity < 1.0 {
-            (finish.opacity, finish.transparency) = (finish.opacity * own.opacity, Transparency::Blend);
+        if activity.is_some() || coat == Coat::Plain {
+            finish.color = (finish.color * shade(info)).min(Vec3::ONE);
         }
         // The far side shows through the holes of a cut-out.
         let two_sided = model.two_sided || matches!(finish.transparency, Transparency::CutOut(_));
@@ -245,13 +234,6 @@ impl Paints {
         self.pictures.clear();
         self.figures = Figures::default();
     }
-}
-
-/// The colour of a material where it has just been cut.
-pub fn paler(color: Srgba) -> Srgba {
-    // Towards its own hue at full brightness, half mixed with white: white alone would turn wood grey.
-    let brightest = Srgba::from_vec3(color.to_vec3() / color.to_vec3().max_element().max(f32::MIN_POSITIVE));
-    color.mix(&brightest.mix(&Srgba::WHITE, 0.5), INSIDE_PALENESS)
 }
 
 /// Different for each copy of a body, and the same for all of its pieces.

@@ -10,8 +10,7 @@ use kerf_geometry::{Corner, Random};
 use kerf_sim::Spray;
 
 use super::Orbit;
-use super::paint::paler;
-use super::surface::{Builder, Coat};
+use super::surface::{Builder, Coat, into_meshes};
 use crate::app::session::Session;
 
 /// A flake's size is this share of the kerf, and at most this many metres. It is drawn at least this many pixels wide.
@@ -81,14 +80,14 @@ pub fn draw(
 
     let mut old = std::mem::take(&mut clouds.drawn);
     for (color, builder) in builders {
-        let Some((_, mesh)) = builder.into_meshes().pop() else { continue };
+        let Some((_, mesh)) = into_meshes(builder.into_meshes()).pop() else { continue };
         let cloud = match old.remove(&color) {
             Some(cloud) => {
                 meshes.insert(&cloud.1, mesh).expect("the handle is held");
                 cloud
             }
             None => {
-                let base_color = paler(Srgba::from_f32_array_no_alpha(color.map(f32::from_bits))).into();
+                let base_color = Srgba::from_f32_array_no_alpha(kerf_scene::paler(color.map(f32::from_bits))).into();
                 let paint = materials.add(StandardMaterial { base_color, perceptual_roughness: 1.0, ..default() });
                 let mesh = meshes.add(mesh);
                 (commands.spawn((Mesh3d(mesh.clone()), MeshMaterial3d(paint), NotShadowCaster)).id(), mesh)

@@ -9,7 +9,7 @@ use kerf_rigid::Shape;
 use kerf_sim::{PatchTriangle, Split};
 
 use super::model::Patch;
-use super::surface::{Builder, Coat, Shaded, Shader, flat_normal};
+use super::surface::{Builder, Coat, Shaded, Shader, flat_normal, into_meshes};
 
 /// What lasts for as long as one slot.
 pub struct Slotted {
@@ -28,8 +28,9 @@ impl Slotted {
         let (shader, mut band) = (Shader::new(&split.solid, faceted), split.band.iter().peekable());
         let others =
             (0..split.solid.surface.triangles.len()).filter(|&face| band.next_if_eq(&&(face as u32)).is_none());
-        let fixed =
-            shader.meshes(others).into_iter().map(|(coat, mesh)| (coat, meshes.add(mesh.translated_by(origin))));
+        let fixed = into_meshes(shader.meshes(others))
+            .into_iter()
+            .map(|(coat, mesh)| (coat, meshes.add(mesh.translated_by(origin))));
         Self {
             split: split.clone(),
             fixed: fixed.collect(),
@@ -51,7 +52,7 @@ impl Slotted {
                 .zip(corners)
                 .for_each(|(position, corner)| builder.add(coat, position, corner));
         }
-        builder.into_meshes().into_iter().map(|(coat, mesh)| (coat, mesh.translated_by(self.origin)))
+        into_meshes(builder.into_meshes()).into_iter().map(|(coat, mesh)| (coat, mesh.translated_by(self.origin)))
     }
 
     fn shaded(&self, triangle: &PatchTriangle) -> Shaded {

@@ -1,7 +1,6 @@
 //! Two eyes' pictures drawn off screen, with no runtime or window, to see whether a GPU could keep up with a headset.
 
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Instant;
 
 use bevy::camera::RenderTarget;
@@ -10,14 +9,13 @@ use bevy::render::render_resource::{PollType, TextureFormat};
 use bevy::render::renderer::{RenderAdapterInfo, RenderDevice};
 use kerf_geometry::Pose;
 use kerf_lanes::Simd;
-use kerf_sim::Simulation;
 
 use super::room::{NEAR_PLANE, stand};
-use crate::app::library::Library;
-use crate::app::runner::Runner;
+use crate::app::Subject;
 use crate::app::session::Session;
 use crate::app::view::{Bodies, Eye, Readiness, WindowCamera};
 use crate::app::{Quality, input, launch};
+use crate::catalog::Loaded;
 
 /// What SteamVR asks of each eye of a Vive, and about the angle from its bottom to its top.
 pub const EYE_PIXELS: (u32, u32) = (1512, 1680);
@@ -45,11 +43,8 @@ pub struct Measurement {
 /// Draws a running scene from its stand, at the VR quality.
 pub fn measure(name: &Path, scene: kerf_scene::Scene, frames: Option<u32>) -> Result<Measurement, String> {
     launch::quieten_drivers();
-    let simulation = Simulation::new(&scene, kerf_sim::default_threads(), Simd::best());
-    let library = Library::new(name, &[], &scene);
-    let runner = Runner::start(Arc::new(scene), simulation.map_err(|error| error.to_string())?);
-    let runner = runner.map_err(|error| format!("cannot start the simulation's thread: {error}"))?;
-    let session = Session::new(runner.remote(), library, false);
+    let subject = Subject::Scene(name.into(), Box::new(Loaded { scene, origin: default(), stamps: Vec::new() }));
+    let (runner, session) = crate::app::start(subject, (kerf_sim::default_threads(), Simd::best()), None, false)?;
 
     let measurement = launch::run_off_screen(move |app| {
         crate::app::add_view(app, session, Some(Quality::Vr), Quality::Vr);

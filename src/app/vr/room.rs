@@ -31,7 +31,7 @@ pub fn enter_new_scene(
     mut player: ResMut<Player>,
     mut settings: ResMut<Settings>,
 ) {
-    if opened.read().count() > 0 {
+    if opened.read().filter(|opened| !opened.is_reload).count() > 0 {
         // The mouse saws with one of the wearer's hands, which a click on the window should not snatch.
         if settings.tool == Tool::Saw {
             settings.tool = Tool::Grab;
@@ -57,8 +57,9 @@ pub fn follow_player(player: Res<Player>, mut root: Single<&mut Transform, With<
     root.set_if_neq(super::transform_of(player.room()));
 }
 
-pub fn hear_from_head(tracking: Res<Tracking>, player: Res<Player>, mut ears: ResMut<Ears>) {
+pub fn hear_from_head(tracking: Res<Tracking>, player: Res<Player>, session: Res<Session>, mut ears: ResMut<Ears>) {
     ears.0 = tracking.head.map(|head| player.room() * head);
+    session.note_head(ears.0);
 }
 
 /// Each session brings new cameras.

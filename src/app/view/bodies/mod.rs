@@ -101,7 +101,6 @@ impl Bodies {
     }
 
     /// Draws a body somewhere else for this frame.
-    #[cfg(feature = "vr")]
     pub fn draw_at(&mut self, body: BodyId, pose: Pose, transforms: &mut Query<&mut Transform>) {
         let Ok(index) = self.drawn.binary_search_by_key(&body, |drawn| drawn.id) else { return };
         let drawn = &mut self.drawn[index];

@@ -163,6 +163,9 @@ fn scenes(ui: &mut Ui, desk: &mut Desk) {
         }
     }
     let news = match (library.loading(), &desk.session.error) {
+        _ if desk.session.question.is_some() => {
+            theme::note("There are unsaved edits: see the window.").color(theme::ERROR)
+        }
         (Some(entry), _) => theme::note(format!("Opening {}…", library.entries[entry].title)),
         (None, Some(error)) => theme::note(format!("{}: see the window.", error.heading)).color(theme::ERROR),
         (None, None) => theme::note(""),
@@ -204,13 +207,18 @@ fn metrics(ui: &mut Ui, desk: &Desk) {
 
 fn clock(ui: &mut Ui, desk: &mut Desk) {
     let paused = desk.session.paused();
-    if Cell(ROWS - 1, 0, 3).choice(ui, if paused { "⏵ Play" } else { "⏸ Pause" }, paused) {
+    if Cell(ROWS - 1, 0, 4).choice(ui, if paused { "⏵ Play" } else { "⏸ Pause" }, paused) {
         desk.session.set_paused(!paused);
     }
-    if Cell(ROWS - 1, 1, 3).button(ui, "⟲ Reset") {
+    let undo = desk.session.next_undo();
+    let label = undo.map_or("Undo".into(), |name| format!("Undo {name}"));
+    if ui.add_enabled_ui(undo.is_some(), |ui| Cell(ROWS - 1, 1, 4).button(ui, &label)).inner {
+        desk.session.undo();
+    }
+    if Cell(ROWS - 1, 2, 4).button(ui, "⟲ Reset") {
         desk.session.reset();
     }
-    if Cell(ROWS - 1, 2, 3).button(ui, "Close") {
+    if Cell(ROWS - 1, 3, 4).button(ui, "Close") {
         desk.menu.pose = None;
     }
 }

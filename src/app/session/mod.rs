@@ -1,16 +1,22 @@
 //! What the window knows of the simulation, and its only way to act on it.
 
-use std::path::Path;
-use std::sync::Arc;
-use std::time::Duration;
+mod files;
+
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
-use kerf_sim::{Command, FluidAction};
+use kerf_sim::{Command, Deed, FluidAction};
 
+use super::Failure;
+use super::document::Document;
+use super::exports::{Job, Order};
 use super::history::History;
 use super::library::Library;
+use super::recent::Recent;
 use super::runner::{Remote, Request, Status, Toucher, Touches, Watcher};
 use super::view::{Extent, Prepared, Readiness};
+pub use files::{Intent, Question};
 
 /// The choices of simulated seconds for each real one, fastest first.
 pub const SPEEDS: [f64; 5] = [1.0, 0.5, 0.25, 0.1, 0.02];
@@ -27,6 +33,15 @@ pub struct Session {
     pub extent: Extent,
     pub history: History,
     pub library: Library,
+    pub document: Document,
+    pub recent: Recent,
+    /// What the user must answer before anything else.
+    pub question: Option<Question>,
+    pub job: Option<Job>,
+    /// Whether frames are being saved as pictures, which nothing may disturb.
+    pub is_filming: bool,
+    /// What was last done, and when.
+    pub news: Option<(String, Instant)>,
     /// What the loader has made for the view, which has yet to take it.
     pub prepared: Prepared,
     /// The last request that failed, until it is dismissed.
@@ -39,21 +54,24 @@ pub struct Session {
     nodes: bool,
     flow: bool,
     touches: Touches,
-}
-
-/// Something that went wrong while the scene ran on.
-pub struct Failure {
-    pub heading: &'static str,
-    pub detail: String,
+    /// How many seeks and undos have been asked for, and the place of the last seek.
+    seeks: u64,
+    sought: u64,
+    /// Whether the files or the edits have changed since the last load began.
+    needs_reload: bool,
+    wants_exit: bool,
 }
 
 /// Sent when a scene begins to run, the first one too. A reset does not count.
 #[derive(Message)]
-pub struct SceneOpened;
+pub struct SceneOpened {
+    /// It is the scene before, read again, so the user's view and choices stay.
+    pub is_reload: bool,
+}
 
 impl Session {
     /// Takes charge of a runner that has just been started. Its clock waits for [`start_clock_once_drawn`].
-    pub fn new(remote: Remote, library: Library, paused: bool) -> Self {
+    pub fn new(remote: Remote, library: Library, document: Document, paused: bool) -> Self {
         let status = remote.collect().status;
         Self {
             remote,
@@ -61,6 +79,12 @@ impl Session {
             status,
             history: History::default(),
             library,
+            document,
+            recent: Recent::default(),
+            question: None,
+            job: None,
+            is_filming: false,
+            news: None,
             prepared: Prepared::default(),
             error: None,
             warnings_dismissed: 0,
@@ -70,6 +94,10 @@ impl Session {
             nodes: false,
             flow: false,
             touches: Touches::default(),
+            seeks: 0,
+            sought: 0,
+            needs_reload: false,
+            wants_exit: false,
         }
     }
 
@@ -77,7 +105,11 @@ impl Session {
         self.paused
     }
 
+    /// A recording that has ended plays again from its start.
     pub fn set_paused(&mut self, paused: bool) {
+        if !paused && self.is_at_end_of_recording() {
+            self.seek(0);
+        }
         self.paused = paused;
         self.remote.send(Request::Pause(paused));
     }
@@ -90,6 +122,52 @@ impl Session {
 
     pub fn reset(&self) {
         self.remote.send(Request::Reset);
+    }
+
+    /// Pauses, and goes to a step, or to a moment of a recording.
+    pub fn seek(&mut self, place: u64) {
+        self.set_paused(true);
+        (self.seeks, self.sought) = (self.seeks + 1, place);
+        self.remote.send(Request::Seek(place));
+    }
+
+    /// The place that it is on its way to, if it is.
+    pub fn seeking(&self) -> Option<u64> {
+        (self.status.seeks != self.seeks).then_some(self.sought)
+    }
+
+    /// What [`Self::undo`] would take back. An edit starts the scene again, so every deed is later than every edit.
+    pub fn next_undo(&self) -> Option<&'static str> {
+        self.last_deed().map(|deed| deed.name).or(self.document.draft.next_undo_and_redo()[0])
+    }
+
+    pub fn undo(&mut self) {
+        if let Some(name) = self.next_undo() {
+            self.announce(format!("Undid the {name}."));
+        }
+        if let Some(deed) = self.last_deed() {
+            (self.seeks, self.sought) = (self.seeks + 1, deed.step);
+            self.remote.send(Request::Undo);
+        } else if self.document.draft.undo() {
+            self.reload_edits();
+        }
+    }
+
+    fn last_deed(&self) -> Option<Deed> {
+        let present = self.seeking().unwrap_or(self.status.place);
+        self.status.deeds.iter().rfind(|deed| deed.step < present).copied().filter(|_| !self.is_reloading())
+    }
+
+    fn is_at_end_of_recording(&self) -> bool {
+        self.status.is_playback && self.seeking().is_none() && self.status.place == *self.status.span.end()
+    }
+
+    /// Tells a recording where the headset is.
+    #[cfg(feature = "vr")]
+    pub fn note_head(&self, head: Option<kerf_geometry::Pose>) {
+        if self.status.taping.is_some() {
+            self.remote.send(Request::Head(head));
+        }
     }
 
     /// An index into [`SPEEDS`].
@@ -149,15 +227,40 @@ impl Session {
         }
     }
 
-    /// Starts to load an entry of the library. The running scene goes on until that has worked.
-    pub fn open(&mut self, entry: usize) {
-        self.library.load(entry, self.status.threads, self.status.simd);
+    /// Starts an export of what has led up to the present, unless one is under way.
+    pub fn export(&mut self, order: Order) {
+        if self.job.is_none() {
+            let (lender, footage) = mpsc::channel();
+            self.remote.send(Request::Lend(lender));
+            let inputs = self.document.inputs.iter().chain(&self.status.taping).cloned().collect();
+            self.job = Some(Job::start(order, footage, inputs, self.engine()));
+        }
     }
 
-    /// Adds a scene or mesh file to the library, and starts to load it.
-    pub fn open_file(&mut self, file: &Path) {
-        let entry = self.library.entry_for(file);
-        self.open(entry);
+    /// Shows a line for a few seconds.
+    pub fn announce(&mut self, news: String) {
+        self.news = Some((news.replace(char::is_control, " "), Instant::now()));
+    }
+
+    pub fn fail(&mut self, heading: &'static str, detail: impl ToString) {
+        self.error = Some(Failure { heading, detail: detail.to_string() });
+    }
+
+    fn engine(&self) -> (usize, kerf_lanes::Simd) {
+        (self.status.threads, self.status.simd)
+    }
+
+    fn poll_job(&mut self) {
+        let Some((outcome, path)) = self.job.as_mut().and_then(|job| Some((job.poll()?, job.path.clone()))) else {
+            return;
+        };
+        self.job = None;
+        match outcome {
+            Ok(None) => self.announce("The export was cancelled.".into()),
+            Ok(Some(notes)) if notes.is_empty() => self.announce(format!("Wrote {}", path.display())),
+            Ok(Some(notes)) => self.fail("It was written, but note", notes.join("\n")),
+            Err(error) => self.fail("The export failed", error),
+        }
     }
 
     /// Puts away the error if there is one, and otherwise the warnings so far.
@@ -179,21 +282,23 @@ pub fn catch_up(
     mut opened: MessageWriter<SceneOpened>,
     mut exit: MessageWriter<AppExit>,
 ) {
-    match session.library.poll() {
-        Some(Ok((scene, simulation, prepared))) => {
-            (session.error, session.prepared) = (None, prepared);
-            session.remote.send(Request::Replace(scene, simulation));
-        }
-        Some(Err(detail)) => session.error = Some(Failure { heading: "The scene could not be opened", detail }),
-        None => {}
+    if !session.is_filming {
+        session.follow_files();
+    }
+    session.poll_job();
+    if session.wants_exit {
+        exit.write(AppExit::Success);
     }
 
     let mut news = session.remote.collect();
     if news.ended {
         exit.write(AppExit::error());
     }
-    if let Some(detail) = news.errors.pop() {
-        session.error = Some(Failure { heading: "The switch could not be made", detail });
+    if let Some(failure) = news.errors.pop() {
+        session.error = Some(failure);
+        if news.status.is_playback {
+            session.set_paused(true);
+        }
     }
     if news.status.run != session.status.run {
         session.history = History::default();
@@ -202,10 +307,13 @@ pub fn catch_up(
     if !Arc::ptr_eq(&news.status.scene, &session.status.scene) {
         session.extent = Extent::of(&news.status.scene);
         session.warnings_dismissed = 0;
-        opened.write(SceneOpened);
+        opened.write(SceneOpened { is_reload: news.status.is_reload });
     }
     session.history.extend(news.samples);
     session.status = news.status;
+    if !session.paused && session.is_at_end_of_recording() {
+        session.set_paused(true);
+    }
 }
 
 /// Holds the clock until the shaders have compiled, so that nobody misses the scene's opening.
