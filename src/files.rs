@@ -77,7 +77,12 @@ pub fn check_outputs(
     let mut seen = HashSet::new();
     outputs.into_iter().try_for_each(|path| {
         let path = path.as_ref();
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_default();
+        let in_its_folder = |_| {
+            let whole = std::path::absolute(path)?;
+            let folder = whole.parent().and_then(|folder| fs::canonicalize(folder).ok());
+            io::Result::Ok(folder.zip(whole.file_name()).map_or(whole.clone(), |(folder, name)| folder.join(name)))
+        };
+        let target = fs::canonicalize(path).or_else(in_its_folder).unwrap_or_default();
         if inputs.contains(&target) {
             return Err(Error::new(format!("will not write {}: the scene is read from it", path.display())));
         } else if (target.is_file() || !target.exists()) && !seen.insert(target) {

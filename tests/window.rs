@@ -23,6 +23,8 @@ mod sawing;
 #[cfg(feature = "sound")]
 #[path = "window/sound.rs"]
 mod sound;
+#[path = "window/workbench.rs"]
+mod workbench;
 
 use std::fs;
 

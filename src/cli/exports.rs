@@ -52,12 +52,7 @@ impl Exports {
         (first, last_step): (&Frame, u64),
         others: impl IntoIterator<Item = &'a Path>,
     ) -> Result<Reels, Error> {
-        if let Some([_, file]) = self.pieces().iter().find(|[_, file]| !export::is_piece_name(file)) {
-            return Err(Error::new(format!(
-                "cannot write {}: a piece's file must end in .stl or .glb",
-                file.display()
-            )));
-        }
+        self.pieces().iter().try_for_each(|[_, file]| export::check_piece_name(file))?;
         // The folders come first, since the files may be meant to go into them.
         if let Some(folder) = &self.export {
             export::make_folder(folder)?;
@@ -72,11 +67,17 @@ impl Exports {
     }
 
     /// Writes what is of the last frame alone. One that fails does not cost the others.
-    pub fn end(&self, frame: &Frame, picture: impl FnOnce() -> Option<std::sync::Arc<Picture>>) -> Result<(), Error> {
-        let exported = self
-            .export
-            .as_ref()
-            .map_or(Ok(()), |folder| export::write(frame, picture().as_deref(), folder, &|_| Ok(())));
+    pub fn end(
+        &self,
+        (scene, inputs): (&Scene, &[PathBuf]),
+        frame: &Frame,
+        picture: impl FnOnce() -> Option<std::sync::Arc<Picture>>,
+    ) -> Result<(), Error> {
+        let exported = self.export.as_ref().map_or(Ok(()), |folder| {
+            // Pieces have names that were not there to check at the start.
+            files::check_outputs(inputs, export::paths(frame, export::fluid_of(scene), folder))?;
+            export::write(frame, picture().as_deref(), folder, &|_| Ok(()))
+        });
         let write = |[name, file]: &[PathBuf; 2]| {
             let name = name.to_string_lossy();
             let Some(body) = frame.bodies.iter().find(|body| body.info.name == name) else {

@@ -53,6 +53,11 @@ pub fn run(Arguments { file, verify, processor, viewing, exports }: Arguments) -
 /// The exports are of what led up to the last moment. With none, every moment is read, as playing it would.
 fn read_through(recording: &mut Recording, exports: &Exports, last: usize) -> Result<(), Error> {
     let moments = if exports.are_wanted() { recording.history_of(last) } else { (0..=last).collect() };
+    if exports.are_wanted() && moments[0] > 0 {
+        let (file, before) = (recording.path().display(), moments[0] - 1);
+        let advice = format!("`--steps {before}` exports the one before it");
+        output::warnings(&[format!("{file} has several scenes, resets or reloads, and this is of the last; {advice}")]);
+    }
     let (progress, inputs) = (Progress::start(moments.len() as u64), [recording.path().to_owned()]);
     let first = recording.see(moments[0]).map_err(Error::new)?;
     let mut reels = exports.begin((&first.scene, &inputs), (&first.frame, recording.marks()[last].step), [])?;
@@ -62,7 +67,9 @@ fn read_through(recording: &mut Recording, exports: &Exports, last: usize) -> Re
     };
     let seen = reels.add_recorded(recording, &moments, show_progress)?.unwrap_or(first);
     drop(progress);
-    let written = reels.finish().and(exports.end(&seen.frame, || Some(seen.frame.fluid.as_ref()?.picture.clone())));
+    let written = reels
+        .finish()
+        .and(exports.end((&seen.scene, &inputs), &seen.frame, || Some(seen.frame.fluid.as_ref()?.picture.clone())));
     let lines = [
         format!("scene    {}", seen.scene.name),
         format!("bodies   {}", seen.frame.bodies.len()),

@@ -76,7 +76,7 @@ pub fn simulate(
         written.and_then(|()| reels.finish()).map(drop),
         taping.map_or(Ok(()), Taping::finish),
         options.report.as_ref().map_or(Ok(()), |path| report.save(path)),
-        exports.end(&frame, || simulation.picture().map(Arc::new)),
+        exports.end((scene, &loaded.inputs()), &frame, || simulation.picture().map(Arc::new)),
         save.map_or(Ok(()), |path| keep(path).map(|notes| output::warnings(&notes))),
         output::print(&summary(&scene.name, &report)),
     ];

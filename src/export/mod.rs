@@ -21,7 +21,7 @@ use fluid::Part;
 pub use keep::keep;
 #[cfg(feature = "window")]
 pub use keep::make_beside;
-pub use model::{is_piece_name, write_piece};
+pub use model::{check_piece_name, write_piece};
 pub use reel::{Reel, Reels};
 
 /// Hears of the share of an export that is done, and may call it off.

@@ -45,15 +45,17 @@ pub fn write_glb(info: &BodyInfo, plain: Plain, path: &Path) -> Result<(), Error
 }
 
 /// Whether [`write_piece`] knows a format by this name.
-pub fn is_piece_name(path: &Path) -> bool {
-    has_extension(path, "stl") || has_extension(path, "glb")
+pub fn check_piece_name(path: &Path) -> Result<(), Error> {
+    if has_extension(path, "stl") || has_extension(path, "glb") {
+        return Ok(());
+    }
+    Err(Error::new(format!("cannot write {}: a piece's file must end in .stl or .glb", path.display())))
 }
 
 /// In the body's own frame and in metres, as STL or GLB by the file's name.
 pub fn write_piece(info: &BodyInfo, path: &Path) -> Result<(), Error> {
-    if !is_piece_name(path) {
-        Err(Error::new(format!("cannot write {}: a piece's file must end in .stl or .glb", path.display())))
-    } else if has_extension(path, "stl") {
+    check_piece_name(path)?;
+    if has_extension(path, "stl") {
         files::write(path, |out| kerf_formats::write_stl(out, &info.solid.surface))
     } else {
         write_glb(info, Plain::Painted, path)

@@ -186,3 +186,15 @@ cloth = [{ name = "../water", shape.sheet = { size = [1, 1], cells = [3, 3] }, p
             && vertices("s/water-2_0000.obj") != vertices("e/water.obj")
     );
 }
+
+#[test]
+fn an_output_never_lands_on_another_or_on_a_mesh_that_a_piece_is_named_like() {
+    let rock = "[[body]]\nname = 'rock'\nshape.mesh.file = 'rock-piece.obj'\n[[fracture]]\nbody = 'rock'\npieces = 8";
+    let (folder, mesh) =
+        (Folder::with_scene(&[rock]), "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+    folder.write("rock-piece.obj", mesh);
+    assert!(folder.kerf("run scene.toml --steps 3 --export .", 1).stderr.contains("the scene is read from it"));
+    assert_eq!(folder.read("rock-piece.obj"), mesh);
+    std::fs::create_dir(folder.path("in")).unwrap();
+    folder.refuses("run scene.toml --steps 3 --record all --report in/../all", 1, "twice");
+}

@@ -12,6 +12,7 @@ mod fracture;
 mod inspect;
 mod keeping;
 mod library;
+mod manual;
 mod outputs;
 mod replay;
 mod sawing;

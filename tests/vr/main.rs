@@ -35,9 +35,9 @@ const PRESSING: f32 = 0.985;
 /// Where the left hand leaves the offcut.
 const SHELF: Vec3 = Vec3::new(-0.6, 0.915, 0.3);
 
-fn enter(system: &System) -> Wearer {
+fn enter(system: &System, more_arguments: &str) -> Wearer {
     fs::write(system.folder.join("bench.toml"), include_str!("bench.toml")).unwrap();
-    Wearer::enter(system, "bench.toml --size 480x320 --report report.json", ROOM)
+    Wearer::enter(system, &format!("bench.toml --size 480x320 --report report.json {more_arguments}"), ROOM)
 }
 
 fn report(system: &System) -> Value {
@@ -47,7 +47,7 @@ fn report(system: &System) -> Value {
 #[test]
 fn the_controllers_alone_saw_a_plank_in_two_take_the_offcut_and_work_the_menu() {
     let Some(system) = System::start("sawing") else { return };
-    let mut wearer = enter(&system);
+    let mut wearer = enter(&system, "");
     see_in_depth(&system);
 
     wearer.reach(Right, [0.65, 0.95, 0.3]);
@@ -57,14 +57,7 @@ fn the_controllers_alone_saw_a_plank_in_two_take_the_offcut_and_work_the_menu() 
     assert_eq!((&lost["right"]["position"], &lost["right"]["holds"]), (&Value::Null, &"hand_saw".into()));
     wearer.switch(Right, Switch::Tracked, true);
 
-    wearer.reach(Right, [CUT_X, POISED, 0.3]);
-    let has_parted = |stroke: i32| {
-        let z = if stroke % 2 == 0 { 0.2 } else { 0.45 };
-        wearer.reach(Right, [CUT_X, PRESSING, z])["right"]["partings"] == 1
-    };
-    let strokes = (0..40).position(has_parted).expect("the plank should part");
-    assert!(strokes > 2, "it took only {strokes} strokes");
-    wearer.reach(Right, [CUT_X, POISED, 0.3]);
+    saw_through(&mut wearer);
     wave_the_saw(&mut wearer);
 
     wearer.reach(Left, [0.25, 0.95, 0.0]);
@@ -92,6 +85,49 @@ fn the_controllers_alone_saw_a_plank_in_two_take_the_offcut_and_work_the_menu() 
         report["vr"]["profiles"],
         Value::from_iter(profiles.map(|path| format!("/interaction_profiles/{path}")))
     );
+}
+
+fn saw_through(wearer: &mut Wearer) {
+    wearer.reach(Right, [CUT_X, POISED, 0.3]);
+    let has_parted = |stroke: i32| {
+        let z = if stroke % 2 == 0 { 0.2 } else { 0.45 };
+        wearer.reach(Right, [CUT_X, PRESSING, z])["right"]["partings"] == 1
+    };
+    let strokes = (0..40).position(has_parted).expect("the plank should part");
+    assert!(strokes > 2, "it took only {strokes} strokes");
+    wearer.reach(Right, [CUT_X, POISED, 0.3]);
+}
+
+#[test]
+fn a_cut_is_undone_from_the_menu_and_the_recording_verifies_and_plays_on_the_desktop() {
+    let Some(system) = System::start("undoing") else { return };
+    let mut wearer = enter(&system, "--record lesson.kerf");
+    wearer.reach(Right, [0.65, 0.95, 0.3]);
+    wearer.tap(Right, Axis::Squeeze);
+    wave_the_saw(&mut wearer);
+    saw_through(&mut wearer);
+    wave_the_saw(&mut wearer);
+
+    // Straight at Undo, the second button of the last row.
+    assert_eq!(wearer.switch(Left, Switch::B, true)["menu"], true);
+    wearer.reach(Left, [-0.09, 1.29, 0.5]);
+    wearer.tap(Left, Axis::Trigger);
+    let undone = wearer.wait_for("the cut is undone", |frame| frame["right"]["partings"] == 0);
+    wearer.wait_for("time goes on", |frame| frame["step"].as_u64() > undone["step"].as_u64().map(|step| step + 60));
+    wearer.kerf.terminate();
+    assert!(wearer.kerf.finish().success(), "{}", wearer.kerf.messages());
+    let report = report(&system);
+    let planks: Vec<&Value> =
+        report["bodies"].as_array().unwrap().iter().filter(|it| it["source"] == "plank").collect();
+    let whole = f64::from(PLANK.element_product());
+    assert!(matches!(planks[..], [one] if one["volume"].as_f64() > Some(whole * 0.9999)), "{planks:?}");
+
+    drop(wearer);
+    for arguments in ["--verify", "--screenshot played.png --steps 30 --size 480x320"] {
+        let mut replay = system.spawn("replay", &format!("kerf replay lesson.kerf {arguments}"));
+        assert!(replay.finish().success(), "{}", replay.messages());
+    }
+    assert!(Picture::from_png(&system.folder.join("played.png")).distinct_colors() > 200);
 }
 
 /// From two points, a near thing shifts between the eyes by more than a far one does.
@@ -150,7 +186,7 @@ fn shows_menu(eye: &Picture) -> bool {
 #[test]
 fn the_player_moves_about_and_the_session_stops_and_starts_until_the_runtime_dies() {
     let Some(system) = System::start("moving") else { return };
-    let mut wearer = enter(&system);
+    let mut wearer = enter(&system, "");
     let place = |value: &Value| vector(value).unwrap();
 
     let head = place(&wearer.reach(Left, [0.0, 1.0, 0.1])["head"]);

@@ -24,7 +24,7 @@ start_time = 1e6
 
 /// The left, top, right and bottom of what is not floor, in the lower part of the view of an 800 × 600 window.
 fn figure(picture: &Picture, is_shown: fn([u8; 3]) -> bool) -> Option<[usize; 4]> {
-    let view = (150..550).flat_map(|y| (290..790).map(move |x| (x, y)));
+    let view = (150..535).flat_map(|y| (290..790).map(move |x| (x, y)));
     let shown = view.filter(|&(x, y)| is_shown(picture.pixels[y * picture.size.0 + x]));
     shown
         .map(|(x, y)| [x, y, x, y])

@@ -1,5 +1,6 @@
 //! A scene's files while they are edited: what they hold now, what the disk had, and the way back.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -108,10 +109,11 @@ impl Draft {
     /// Makes all of a change or none. Gives whether any byte differs.
     pub fn apply(&mut self, change: &Change) -> Result<bool, String> {
         let mut changed: Vec<(PathBuf, Arc<[u8]>)> = Vec::new();
-        for (path, edit) in &change.edits {
-            let so_far = changed.iter().position(|(own, _)| own == path).map(|index| changed.remove(index).1);
-            let bytes = so_far.or_else(|| Some(self.files.iter().find(|file| file.path == *path)?.bytes.clone()));
-            let bytes = bytes.ok_or("it is no longer part of the scene").and_then(|bytes| edited(&bytes, edit));
+        for path in change.edits.iter().map(|(path, _)| path).collect::<BTreeSet<_>>() {
+            let own: Vec<Edit> =
+                change.edits.iter().filter(|edit| edit.0 == *path).map(|edit| edit.1.clone()).collect();
+            let file = self.files.iter().find(|file| file.path == *path).ok_or("it is no longer part of the scene");
+            let bytes = file.and_then(|file| edited(&file.bytes, &own));
             changed.push((
                 path.clone(),
                 bytes.map_err(|cause| format!("cannot edit {}: {cause}", path.display()))?.into(),
@@ -153,9 +155,14 @@ impl Draft {
         true
     }
 
-    /// Drops the unsaved edits, and the history.
-    pub fn revert(&mut self) {
-        let saved = self.files.iter().map(|file| (file.path.clone(), file.saved.clone())).collect();
+    /// Drops the unsaved edits of these files, and the history.
+    pub fn revert(&mut self, paths: &[PathBuf]) {
+        let saved = self
+            .files
+            .iter()
+            .filter(|file| paths.contains(&file.path))
+            .map(|file| (file.path.clone(), file.saved.clone()))
+            .collect();
         self.exchange(("", saved));
         (self.done, self.undone) = Default::default();
     }

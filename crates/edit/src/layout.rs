@@ -1,5 +1,6 @@
 //! Where in a text each key, item and table is written.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use toml_edit::{Document, InlineTable, Item, Table, Value};
@@ -30,20 +31,23 @@ pub struct Layout<'a> {
     pub text: &'a str,
     pub entries: Vec<Entry>,
     pub sections: Vec<Section>,
+    /// In `entries`.
+    places: BTreeMap<Address, usize>,
 }
 
 impl<'a> Layout<'a> {
     /// `None` if the text is not TOML.
     pub fn of(text: &'a str) -> Option<Self> {
-        let mut layout = Self { text, entries: Vec::new(), sections: Vec::new() };
+        let mut layout = Self { text, entries: Vec::new(), sections: Vec::new(), places: BTreeMap::new() };
         layout.add_section(Document::parse(text).ok()?.as_table(), Address::new(), 0..0)?;
         layout.entries.sort_by_key(|entry| entry.whole.start);
+        layout.places = layout.entries.iter().map(|entry| entry.address.clone()).zip(0..).collect();
         layout.sections.sort_by_key(|section| (section.lines.start, section.address.len()));
         Some(layout)
     }
 
     pub fn entry(&self, address: &[Step]) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.address == address)
+        self.places.get(address).map(|&place| &self.entries[place])
     }
 
     /// Those that are written directly in a section, or in the braces or brackets of a value.

@@ -15,5 +15,5 @@ pub fn with_paths(bytes: &[u8], mut replace: impl FnMut(&str) -> String) -> Resu
             edits.push(Edit::Set(address.to_vec(), (replace(file) + &text[file.len()..]).into()));
         }
     });
-    edits.iter().try_fold(bytes.to_vec(), |bytes, edit| edited(&bytes, edit))
+    if edits.is_empty() { Ok(bytes.to_vec()) } else { edited(bytes, &edits) }
 }

@@ -27,8 +27,12 @@ struct Reference {
 }
 
 impl Draft {
-    /// Edits that make whatever names an item use a new name for it.
+    /// Edits that make whatever names an item use a new name for it. There are none if another has that name, or
+    /// they would then be that one's.
     pub(crate) fn redirections(&self, item: &Item, name: &str) -> Vec<(PathBuf, Edit)> {
+        if self.items().iter().any(|other| other.thing.path == item.thing.path && self.name_of(other) == Some(name)) {
+            return Vec::new();
+        }
         let redirect =
             |Reference { file, address, suffix, .. }| (file, Edit::Set(address, format!("{name}{suffix}").into()));
         self.references_to(item).into_iter().map(redirect).collect()

@@ -14,13 +14,39 @@ type Splice = (Range<usize>, String);
 const NOT_TOML: &str = "it has a syntax error, which must be fixed in a text editor first";
 const NO_WAY: &str = "the edit cannot be written in the style that it has there; make it in a text editor";
 
-/// A file's bytes after an edit. An error is the cause alone.
-pub fn edited(bytes: &[u8], edit: &Edit) -> Result<Vec<u8>, &'static str> {
+/// A file's bytes after some edits, in order. An error is the cause alone.
+pub fn edited(bytes: &[u8], edits: &[Edit]) -> Result<Vec<u8>, &'static str> {
     let before = values_of(bytes).ok_or(NOT_TOML)?;
     let mut wanted = Value::Table(before.clone());
-    edit.apply(&mut wanted).ok_or("what was edited is no longer in it")?;
-    let after = rewritten(bytes, &before, edit).ok_or(NO_WAY)?;
+    edits.iter().try_for_each(|edit| edit.apply(&mut wanted)).ok_or("what was edited is no longer in it")?;
+    let one_by_one =
+        || edits.iter().try_fold(bytes.to_vec(), |bytes, edit| rewritten(&bytes, &values_of(&bytes)?, edit));
+    let after = replaced_at_once(bytes, &before, edits).or_else(one_by_one).ok_or(NO_WAY)?;
     if values_of(&after).is_some_and(|found| are_alike(&found.into(), &wanted)) { Ok(after) } else { Err(NO_WAY) }
+}
+
+/// If every edit gives a new value to another entry, the file is parsed once for them all.
+fn replaced_at_once(bytes: &[u8], values: &Table, edits: &[Edit]) -> Option<Vec<u8>> {
+    let text = decode_text(bytes);
+    let (layout, mut splices) = (Layout::of(&text)?, Vec::new());
+    let mut addresses = Vec::new();
+    for edit in edits {
+        let Edit::Set(address, new) = edit else { return None };
+        let old = layout.entry(address).and(get(values, address))?;
+        if !are_alike(old, new) {
+            splices.extend(replace(&layout, address, [old, new])?);
+        }
+        addresses.push(address);
+    }
+    addresses.sort();
+    addresses.is_sorted_by(|first, next| !next.starts_with(first)).then(|| spliced(bytes, splices))
+}
+
+fn spliced(bytes: &[u8], mut splices: Vec<Splice>) -> Vec<u8> {
+    // Of two that are put in at one place, the later comes first.
+    splices.reverse();
+    splices.sort_by_key(|(range, _)| range.start);
+    splice_text(bytes, &splices)
 }
 
 pub(crate) fn values_of(bytes: &[u8]) -> Option<Table> {
@@ -31,10 +57,7 @@ fn rewritten(bytes: &[u8], values: &Table, edit: &Edit) -> Option<Vec<u8>> {
     let text = decode_text(bytes);
     let layout = Layout::of(&text)?;
     let then = |bytes: Vec<u8>| rewritten(&bytes, &values_of(&bytes)?, edit);
-    let spliced = |mut splices: Vec<Splice>| {
-        splices.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));
-        splices.into_iter().fold(bytes.to_vec(), |bytes, (range, new)| splice_text(&bytes, range, &new))
-    };
+    let spliced = |splices| spliced(bytes, splices);
     Some(match edit {
         Edit::Set(address, value) => match get(values, address) {
             Some(old) if are_alike(old, value) => bytes.to_vec(),

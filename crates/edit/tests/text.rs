@@ -102,19 +102,27 @@ fn an_edit_changes_its_own_text_and_nothing_else() {
     for (edit, old, new) in cases {
         assert_eq!(STYLES.matches(old).count(), 1, "{old}");
         let expected = STYLES.replace(old, new);
-        assert_eq!(String::from_utf8(edited(STYLES.as_bytes(), &edit).unwrap()).unwrap(), expected, "{edit:?}");
+        assert_eq!(
+            String::from_utf8(edited(STYLES.as_bytes(), std::slice::from_ref(&edit)).unwrap()).unwrap(),
+            expected,
+            "{edit:?}"
+        );
         // What is added at the very end goes after the last form's own comment.
         for (number, form) in forms.iter().enumerate().filter(|(number, _)| *number < 6 || old != "# The end.") {
-            assert_eq!(edited(&form(STYLES), &edit).unwrap(), form(&expected), "{edit:?} in form {number}");
+            assert_eq!(
+                edited(&form(STYLES), std::slice::from_ref(&edit)).unwrap(),
+                form(&expected),
+                "{edit:?} in form {number}"
+            );
         }
     }
 }
 
 #[test]
 fn an_edit_that_cannot_be_made_says_why() {
-    assert!(edited(b"a = [", &set("b", "1")).unwrap_err().contains("syntax error"));
-    assert!(edited(b"a = 1", &set("body.3.name", "'x'")).unwrap_err().contains("no longer"));
-    assert_eq!(edited(b"", &set("name", "'x'")).unwrap(), b"name = \"x\"\n");
+    assert!(edited(b"a = [", &[set("b", "1")]).unwrap_err().contains("syntax error"));
+    assert!(edited(b"a = 1", &[set("body.3.name", "'x'")]).unwrap_err().contains("no longer"));
+    assert_eq!(edited(b"", &[set("name", "'x'")]).unwrap(), b"name = \"x\"\n");
 }
 
 fn places(value: &Value, address: Address, all: &mut Vec<Address>) {
@@ -153,7 +161,8 @@ fn any_run_of_edits_can_be_written() {
                 _ if is_item && old.is_table() => continue,
                 _ => Edit::Set(address, new),
             };
-            let after = edited(text.as_bytes(), &edit).unwrap_or_else(|cause| panic!("{cause}: {edit:?} in\n{text}"));
+            let after = edited(text.as_bytes(), std::slice::from_ref(&edit))
+                .unwrap_or_else(|cause| panic!("{cause}: {edit:?} in\n{text}"));
             let after = String::from_utf8(after).unwrap();
             if matches!(edit, Edit::Copy(_) | Edit::Push(..)) {
                 let mut rest = after.chars().filter(|letter| !letter.is_whitespace());
@@ -164,5 +173,15 @@ fn any_run_of_edits_can_be_written() {
             }
             text = after;
         }
+    }
+}
+
+#[test]
+fn edits_that_are_made_together_give_what_they_give_one_by_one() {
+    let text = "a = [1, 2] # two\r\nb = { c = 3, d = 'é' }\r\n[e]\r\nf = 4\r\n".as_bytes();
+    let apart = [set("e.f", "5"), set("a.1", "7"), set("b.d", "'x'"), set("b.c", "3")];
+    for edits in [&apart[..], &[set("a.0", "9"), set("a", "[1, 3]")], &[set("e.f", "6"), set("e.f", "4")]] {
+        let singly = edits.chunks(1).fold(text.to_vec(), |bytes, edit| edited(&bytes, edit).unwrap());
+        assert_eq!(edited(text, edits).unwrap(), singly, "{edits:?}");
     }
 }

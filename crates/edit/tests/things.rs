@@ -113,6 +113,16 @@ fn renaming_and_deleting_leave_no_loose_end_in_any_file() {
 }
 
 #[test]
+fn renaming_through_a_name_that_is_taken_gives_no_joint_to_its_owner() {
+    let (mut draft, name) = (open(), |to: &str| Edit::Set(vec!["name".into()], to.into()));
+    let link = item(&draft, "link");
+    for to in ["lift", "chain"] {
+        draft.apply(&draft.editing(&link, name(to))).unwrap();
+    }
+    assert!(!String::from_utf8_lossy(draft.main_file().unwrap().1).contains("lift-0"));
+}
+
+#[test]
 fn every_kind_of_thing_can_be_added_copied_moved_and_deleted() {
     let mut draft = open();
     for thing in &THINGS {

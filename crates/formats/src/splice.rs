@@ -4,22 +4,28 @@ use std::ops::Range;
 
 use crate::text::utf16_order;
 
-/// `bytes` with `new` in place of a `range` of what [`decode_text`](crate::decode_text) makes of them. The new text gets
-/// the file's encoding, and the ending of its first line.
-pub fn splice_text(bytes: &[u8], range: Range<usize>, new: &str) -> Vec<u8> {
+/// `bytes` with new text in place of ranges of what [`decode_text`](crate::decode_text) makes of them. The ranges are in
+/// order and apart. The new text gets the file's encoding, and the ending of its first line.
+pub fn splice_text(bytes: &[u8], splices: &[(Range<usize>, String)]) -> Vec<u8> {
     let letters = letters_of(bytes);
     let marks = letters.iter().take_while(|(letter, _)| *letter == '\u{feff}').count();
-    let byte_of = |index: usize| letters.get(index).map_or(bytes.len(), |&(_, byte)| byte);
     let (mut index, mut offset) = (marks, 0);
-    let [start, end] = [range.start, range.end].map(|wanted| {
+    let mut byte_of = |wanted: usize| {
         while offset < wanted && index < letters.len() {
             offset += letters[index].0.len_utf8();
             index += line_ending(&letters[index..]).map_or(1, str::len);
         }
-        byte_of(index)
-    });
+        letters.get(index).map_or(bytes.len(), |&(_, byte)| byte)
+    };
     let ending = (0..letters.len()).find_map(|index| line_ending(&letters[index..])).unwrap_or("\n");
-    [&bytes[..start], &encoded(&new.replace('\n', ending), bytes), &bytes[end..]].concat()
+    let (mut spliced, mut kept_from) = (Vec::with_capacity(bytes.len()), 0);
+    for (range, new) in splices {
+        spliced.extend(&bytes[kept_from..byte_of(range.start)]);
+        spliced.extend(encoded(&new.replace('\n', ending), bytes));
+        kept_from = byte_of(range.end);
+    }
+    spliced.extend(&bytes[kept_from..]);
+    spliced
 }
 
 fn line_ending(letters: &[(char, usize)]) -> Option<&'static str> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -88,7 +88,13 @@ impl Recording {
         }
         let mut input = BufReader::new(File::open(path).map_err(|cause| fail(&cause))?);
         check_heading(&mut input).map_err(|cause| fail(&cause))?;
-        let (chunks, ending) = list_chunks(&mut input, found.len()).map_err(|cause| fail(&cause))?;
+        let (mut chunks, ending) = list_chunks(&mut input, found.len()).map_err(|cause| fail(&cause))?;
+        // After a crash, the last chunk may have its length and not its contents.
+        chunks.pop_if(|(header, offset)| {
+            ending == Ending::CutShort
+                && input.seek(SeekFrom::Start(*offset)).is_ok()
+                && header.read_plain(&mut input).is_err()
+        });
 
         let (mut assets, mut scenes, mut marks) = (Vec::new(), Vec::new(), Vec::<Mark>::new());
         for chunk @ (Header { kind, step, .. }, offset) in chunks {
@@ -230,7 +236,10 @@ impl Recording {
     }
 
     fn damaged(&self, offset: u64, cause: &str) -> Error {
-        Error(format!("{}: the recording is damaged in the part at byte {offset}: {cause}", self.path.display()))
+        let sound = self.marks.partition_point(|mark| mark.chunk.1 < offset).checked_sub(1).filter(|&steps| steps > 0);
+        let advice = sound.map(|steps| format!("; `--steps {steps}` stops before it")).unwrap_or_default();
+        let file = self.path.display();
+        Error(format!("{file}: the recording is damaged in the part at byte {offset}: {cause}{advice}"))
     }
 }
 
@@ -262,10 +271,7 @@ fn list_chunks(input: &mut BufReader<File>, length: u64) -> std::io::Result<(Vec
                 offset = start + u64::from(header.stored_bytes);
             }
             // After a crash, some file systems have zeros where the last writes should be.
-            None if is_all_zeros(input)? => {
-                chunks.pop();
-                break;
-            }
+            None if is_all_zeros(input)? => break,
             None => return Ok((chunks, Ending::Damaged(offset))),
         }
     }

@@ -185,12 +185,14 @@ fn a_file_that_ends_anywhere_plays_every_step_that_it_has_whole() {
             Err(error) => assert!(whole == 0 && error.to_string().contains("cut-short.kerf"), "{error}"),
         }
     }
-    let zeroed = [&bytes[..ends[30] + 40], &[0; 8192]].concat();
-    let mut recording = Recording::open(&stored("zeroed", &zeroed)).unwrap();
-    assert!(
-        recording.ending() == Ending::CutShort
-            && verdict(&mut recording) == Verdict::Same(moments[30].state_hash.clone())
-    );
+    for zeros in [8192, ends[31] - ends[30] - 40] {
+        let zeroed = [&bytes[..ends[30] + 40], &vec![0; zeros]].concat();
+        let mut recording = Recording::open(&stored("zeroed", &zeroed)).unwrap();
+        assert!(
+            recording.ending() == Ending::CutShort
+                && verdict(&mut recording) == Verdict::Same(moments[30].state_hash.clone())
+        );
+    }
 }
 
 #[test]

@@ -43,7 +43,7 @@ pub use fluid_file::write_fluid;
 pub use hull_cache::cache_folder;
 pub use inspect::{MeshFacts, has_skin, inspect_character, inspect_mesh, inspect_mocap, read_mesh};
 pub use keys::{reference, schema};
-pub use limits::{MAX_ANCHORS, MAX_BODIES, MAX_FLOW_SPEED, MAX_PIECES, MAX_SCENE_BYTES, MIN_SIZE};
+pub use limits::{MAX_ANCHORS, MAX_BODIES, MAX_COORDINATE, MAX_FLOW_SPEED, MAX_PIECES, MAX_SCENE_BYTES, MIN_SIZE};
 pub use load::{Progress, load, load_with_progress};
 pub use material::{Material, Pattern, built_in_materials, paler};
 pub use model::{Body, Camera, Joint, JointKind, Motion, Piece, Scene, Stand, World};

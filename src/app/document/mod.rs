@@ -28,6 +28,8 @@ pub struct Document {
     /// That of the scene which is running.
     bundle: Arc<Bundle>,
     watch: Watch,
+    /// Whether the next load is of the running scene, saved in another place.
+    was_moved: bool,
 }
 
 impl Document {
@@ -44,7 +46,8 @@ impl Document {
             self.inputs = files.inputs();
         }
         let Loaded { scene: scene_files, origin, stamps } = files;
-        let has_changed = scene_files.is_some() && origin.bundle != self.bundle;
+        let has_changed = scene_files.is_some() && origin.bundle != self.bundle && !self.was_moved;
+        self.was_moved = false;
         if let Some(scene_files) = scene_files {
             (self.scene_files, self.bundle) = (scene_files, origin.bundle.clone());
         }
@@ -88,15 +91,36 @@ impl Document {
     }
 
     /// Writes the main file in a new place, which the document is then of. It must be read from there next.
-    pub fn save_as(&mut self, path: &Path) -> Result<(), Error> {
+    /// `is_running` is whether the running scene has all the edits.
+    pub fn save_as(&mut self, path: &Path, is_running: bool) -> Result<(), Error> {
         files::check_outputs(&self.inputs, [path])?;
         self.write_copy(path)?;
-        let mut included = self.draft.unsaved();
-        included.retain(|(own, _)| !self.is_built_in() && self.draft.main_file().is_some_and(|(main, _)| main != own));
+        let (mut included, wanted) = (self.draft.unsaved(), self.edited_includes());
+        included.retain(|(own, _)| wanted.contains(own));
         included.iter().try_for_each(|(path, bytes)| self.save_file(path, bytes))?;
         (self.draft, self.inputs, self.scene_files) = (Draft::default(), vec![path.to_owned()], vec![path.to_owned()]);
-        self.bundle = Arc::default();
+        (self.bundle, self.was_moved) = (Arc::default(), is_running);
         Ok(())
+    }
+
+    /// Those that [`Self::save_as`] saves where they are.
+    pub fn edited_includes(&self) -> Vec<PathBuf> {
+        let is_included = |own: &PathBuf| self.draft.main_file().is_some_and(|(main, _)| main != own);
+        self.draft
+            .unsaved()
+            .into_iter()
+            .map(|(path, _)| path)
+            .filter(|own| !self.is_built_in() && is_included(own))
+            .collect()
+    }
+
+    /// Writes the edited versions of these files beside them, and gives where.
+    pub fn put_aside(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+        let write = |(path, bytes): (PathBuf, Arc<[u8]>)| {
+            let path = beside(&path);
+            files::write_durably(&path, &bytes).map(|()| path)
+        };
+        self.draft.unsaved().into_iter().filter(|(path, _)| paths.contains(path)).map(write).collect()
     }
 
     fn save_file(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
@@ -104,21 +128,19 @@ impl Document {
     }
 
     fn rescue(&self) -> Result<Vec<PathBuf>, Error> {
-        let beside = |path: &Path| {
-            let numbers = [String::new()].into_iter().chain((2..).map(|number| format!("-{number}")));
-            let mut names = numbers.map(|number| path.with_extension(format!("unsaved{number}.toml")));
-            names.find(|name| name.symlink_metadata().is_err()).expect("the numbers do not run out")
-        };
         if let Some((main, _)) = self.draft.main_file().filter(|_| self.is_built_in()) {
             let path = beside(main);
             return self.write_copy(&path).map(|()| vec![path]);
         }
-        let write = |(path, bytes): (PathBuf, Arc<[u8]>)| {
-            let path = beside(&path);
-            files::write_durably(&path, &bytes).map(|()| path)
-        };
-        self.draft.unsaved().into_iter().map(write).collect()
+        self.put_aside(&self.draft.unsaved().into_iter().map(|(path, _)| path).collect::<Vec<_>>())
     }
+}
+
+/// A free name for a file's unsaved edits.
+fn beside(path: &Path) -> PathBuf {
+    let numbers = [String::new()].into_iter().chain((2..).map(|number| format!("-{number}")));
+    let mut names = numbers.map(|number| path.with_extension(format!("unsaved{number}.toml")));
+    names.find(|name| name.symlink_metadata().is_err()).expect("the numbers do not run out")
 }
 
 impl Drop for Document {

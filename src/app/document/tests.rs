@@ -116,7 +116,7 @@ fn a_copy_elsewhere_loads_as_the_edited_scene_even_if_that_was_built_in() {
         let (mut document, copy) = (open(&scene), folder.0.join("else where").join(name));
         let before = catalog::open(&scene, &[]).unwrap();
         raise(&mut document, label);
-        document.save_as(&copy).unwrap();
+        document.save_as(&copy, true).unwrap();
         for (new, old) in catalog::open(&copy, &[]).unwrap().bodies.iter().zip(&before.bodies) {
             let rise = if &*old.source == label { Vec3::Y } else { Vec3::ZERO };
             assert!(
@@ -128,5 +128,5 @@ fn a_copy_elsewhere_loads_as_the_edited_scene_even_if_that_was_built_in() {
         assert!(!document.is_edited() && !document.is_built_in());
     }
     assert_eq!(folder.read("main.toml"), MAIN);
-    assert!(open(&folder.0.join("main.toml")).save_as(&folder.0.join("parts/room.toml")).is_err());
+    assert!(open(&folder.0.join("main.toml")).save_as(&folder.0.join("parts/room.toml"), true).is_err());
 }

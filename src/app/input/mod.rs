@@ -66,8 +66,15 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, (suit_new_scene, ask_before_closing).in_set(Stage::Draw));
 }
 
-fn ask_before_closing(mut requests: MessageReader<WindowCloseRequested>, mut session: ResMut<Session>) {
-    requests.read().for_each(|_| session.attempt(Intent::Quit));
+fn ask_before_closing(
+    mut requests: MessageReader<WindowCloseRequested>,
+    (claim, mut wishes): (Res<Claim>, ResMut<Wishes>),
+    mut session: ResMut<Session>,
+) {
+    // A wish waits for a value that is being typed, but only a window that is drawn grants one.
+    requests
+        .read()
+        .for_each(|_| if claim.keyboard { wishes.0.push(Wish::Quit) } else { session.attempt(Intent::Quit) });
 }
 
 fn suit_new_scene(

@@ -56,7 +56,12 @@ impl Session {
                 let entry = self.library.entry_for(&file);
                 self.library.load(entry, None, self.engine());
             }
-            Some(Intent::Quit) => (self.wants_exit, self.document.is_forsaken) = (true, true),
+            Some(Intent::Quit) => {
+                (self.wants_exit, self.document.is_forsaken) = (true, true);
+                if let Some(name) = self.job.as_ref().map(|job| file_name(&job.path)) {
+                    self.announce(format!("Kerf will quit when {name} is written or cancelled."));
+                }
+            }
             None => {}
         }
     }
@@ -97,24 +102,40 @@ impl Session {
         }
         // Those that it includes are saved where they are.
         if let Some(included) = self.document.conflicts().into_iter().find(|file| !is_main(file)) {
-            self.question = Some(Question::Conflict(self.document.conflicts(), None));
+            self.question = Some(Question::Conflict(self.document.conflicts(), then));
             return self.announce(format!("{} must be settled first.", file_name(&included)));
         }
-        if let Err(error) = self.document.save_as(path) {
+        let names: String =
+            self.document.edited_includes().iter().map(|file| format!(", {}", file_name(file))).collect();
+        if let Err(error) = self.document.save_as(path, !self.is_reloading() && self.error.is_none()) {
             return self.fail("The scene could not be saved", error);
         }
         self.library.move_to(path);
         self.recent.add(path);
-        self.announce(format!("Saved {}", file_name(path)));
+        let advice =
+            if self.status.deeds.is_empty() { "" } else { " as it starts. Save state keeps what you did to it" };
+        self.announce(format!("Saved {}{names}{advice}", file_name(path)));
         self.needs_reload = true;
         self.go_ahead(then);
     }
 
-    /// Drops the edits for what the disk has.
-    pub fn revert(&mut self, then: Option<Intent>) {
-        self.document.draft.revert();
+    /// Takes what the disk has of these files, and saves the edits to any others.
+    pub fn revert(&mut self, files: &[PathBuf], then: Option<Intent>) {
+        self.document.draft.revert(files);
         self.reload_edits();
-        self.go_ahead(then);
+        if self.document.is_edited() { self.save(then) } else { self.go_ahead(then) }
+    }
+
+    /// The same, after putting the edited versions beside them.
+    pub fn keep_both(&mut self, files: &[PathBuf], then: Option<Intent>) {
+        match self.document.put_aside(files) {
+            Ok(copies) => {
+                self.revert(files, then);
+                let names: Vec<String> = copies.iter().map(|copy| file_name(copy)).collect();
+                self.announce(format!("Your version is in {}", names.join(", ")));
+            }
+            Err(error) => self.fail("The edits could not be saved", error),
+        }
     }
 
     /// Gives whether it was made.

@@ -286,7 +286,7 @@ pub fn catch_up(
         session.follow_files();
     }
     session.poll_job();
-    if session.wants_exit {
+    if session.wants_exit && session.job.is_none() {
         exit.write(AppExit::Success);
     }
 

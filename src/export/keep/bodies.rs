@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use kerf_edit::write::{self, number, table, vector};
 use kerf_geometry::{Convex, Hull, Pose, Solid, rotation_to_degrees};
-use kerf_scene::{MIN_SIZE, Motion, Path, Tool, ToolKind};
+use kerf_scene::{MAX_COORDINATE, MIN_SIZE, Motion, Path, Tool, ToolKind};
 use kerf_sim::{BodyFrame, BodyInfo};
 use toml::{Table, Value};
 
@@ -26,6 +26,7 @@ impl Keeper<'_> {
             goes_on(done as f32 / frame.bodies.len() as f32)?;
             let (info, key) = (&body.info, (Arc::as_ptr(&body.info.solid), body.info.motion));
             if body.set_aside
+                || f64::from(body.pose.position.abs().max_element()) > MAX_COORDINATE
                 || !shapes.contains_key(&key) && info.solid.surface.bounds().size().max_element() < MIN_SIZE as f32
             {
                 left_out += 1;
@@ -40,10 +41,9 @@ impl Keeper<'_> {
                 self.names.insert(body.id, &info.name);
             }
         }
-        self.notes.extend(
-            (left_out > 0)
-                .then(|| format!("{left_out} of the bodies are left out: they are specks, or were set aside")),
-        );
+        self.notes.extend((left_out > 0).then(|| {
+            format!("{left_out} of the bodies are left out: they are specks, have gone out of range, or were set aside")
+        }));
         Ok([bodies, tools])
     }
 

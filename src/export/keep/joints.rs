@@ -22,13 +22,22 @@ impl Keeper<'_> {
         if joints.iter().any(|(joint, _)| has_swung(joint)) {
             self.notes.push("a ball joint's `swing_limit_deg` is now measured from where it has swung to".into());
         }
+        let is_narrowed = |joint: &JointState| match joint.kind {
+            JointKind::Ball { twist_limits: Some(limits), .. } | JointKind::Hinge { limits: Some(limits) } => {
+                limits.iter().any(|limit| (limit - angle_of(joint.turn)).abs() > PI + SLIGHT_SWING)
+            }
+            _ => false,
+        };
+        if joints.iter().any(|(joint, _)| is_narrowed(joint)) {
+            self.notes.push("a joint has lost the part of its travel that is over 180° from where it is".into());
+        }
         joints.into_iter().map(|(_, table)| table).collect()
     }
 
     fn joint_table(&self, &JointState { body, base, kind, points, axis, turn, collide }: &JointState) -> Option<Table> {
         let bodies: Vec<&str> =
             [body].into_iter().chain(base).map(|body| self.names.get(&body).copied()).collect::<Option<_>>()?;
-        let angle = (2.0 * turn.x.atan2(turn.w) + PI).rem_euclid(TAU) - PI;
+        let angle = angle_of(turn);
         // One that has been pressed past a limit starts on it.
         let from_now = |[least, most]: [f32; 2], now: f32| [(least - now).min(0.0), (most - now).max(0.0)];
         let degrees = |limits: [f32; 2]| {
@@ -57,4 +66,9 @@ impl Keeper<'_> {
         own.extend(keys.filter_map(|(key, value)| Some((key.to_owned(), value?))));
         Some(own)
     }
+}
+
+/// About the joint's axis.
+fn angle_of(turn: glam::Quat) -> f32 {
+    (2.0 * turn.x.atan2(turn.w) + PI).rem_euclid(TAU) - PI
 }

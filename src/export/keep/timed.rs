@@ -104,6 +104,9 @@ impl Keeper<'_> {
     /// Those who have not left, each alone and on their feet.
     pub(super) fn crowds(&mut self) -> Result<Vec<Table>, Error> {
         let Some(people) = &self.frame.crowd else { return Ok(Vec::new()) };
+        if self.written("crowd").iter().any(|written| written.contains_key("queue")) {
+            self.notes.push("those who have been served and have not yet left will queue again".into());
+        }
         let crowds = self.written("crowd").into_iter().zip(&people.crowds).map(|(written, crowd)| {
             let present = crowd.people.clone().filter(|&person| people.figures.states[person] != State::Gone);
             let places: Vec<_> = present.map(|person| people.position(person)).collect();

@@ -28,8 +28,8 @@ impl Chooser {
         self.dialog.is_some()
     }
 
-    /// It suggests a name after the running `scene`'s, or the selected `piece`'s.
-    pub fn open(&mut self, wish: Wish, then: Option<Intent>, scene: &Path, piece: Option<&str>) {
+    /// It suggests a name after the running `scene`'s, or the selected `piece`'s. `aside` follows its title.
+    pub fn open(&mut self, wish: Wish, then: Option<Intent>, scene: &Path, piece: Option<&str>, aside: &str) {
         let stem = scene.file_stem().unwrap_or_default().to_string_lossy();
         let (title, name) = match wish {
             Wish::New => ("New scene", Some("scene.toml".to_owned())),
@@ -46,7 +46,7 @@ impl Chooser {
         };
         let beside_scene = std::path::absolute(scene).ok().and_then(|scene| Some(scene.parent()?.to_owned()));
         let mut dialog = FileDialog::new()
-            .title(title)
+            .title(&format!("{title}{aside}"))
             .initial_directory(self.folder.clone().or(beside_scene).unwrap_or_default())
             .allow_file_overwrite(wish != Wish::New)
             .anchor(Align2::CENTER_CENTER, vec2(0.0, 0.0))

@@ -169,7 +169,12 @@ fn choose_file(wish: Wish, then: Option<Intent>, desk: &mut Desk) {
     }
     let library = &desk.session.library;
     let piece = desk.hand.picked_in(&desk.session.status.frame).map(|body| body.info.name.as_str());
-    desk.chooser.open(wish, then, &library.entries[library.current].argument, piece);
+    let included: Vec<String> = desk.session.document.edited_includes().iter().map(|file| file_name(file)).collect();
+    let aside = match wish == Wish::SaveAs && !included.is_empty() {
+        true => format!(", and {} in place", included.join(", ")),
+        false => String::new(),
+    };
+    desk.chooser.open(wish, then, &library.entries[library.current].argument, piece, &aside);
 }
 
 fn use_file(wish: Wish, then: Option<Intent>, path: &Path, desk: &mut Desk) {

@@ -13,7 +13,7 @@ pub fn show(context: &Context, session: &mut Session) {
         Question::Conflict(files, _) => {
             let text =
                 format!("{} changed on disk after your edits began.", names(files.iter().map(AsRef::as_ref).collect()));
-            ("Which version do you want?", text, &["Save mine as…", "Overwrite with mine", "Drop my edits"])
+            ("Which version do you want?", text, &["Keep both", "Overwrite with mine", "Drop my edits"])
         }
         _ => {
             let unsaved = session.document.draft.unsaved();
@@ -35,9 +35,9 @@ pub fn show(context: &Context, session: &mut Session) {
     match (modal.inner, question) {
         (Some(0), Question::Unsaved(intent)) => session.save(Some(intent)),
         (Some(1), Question::Unsaved(intent)) => session.go_ahead(Some(intent)),
-        (Some(0), Question::Conflict(_, then)) => session.question = Some(Question::Where(then)),
+        (Some(0), Question::Conflict(files, then)) => session.keep_both(&files, then),
         (Some(1), Question::Conflict(_, then)) => session.overwrite(then),
-        (Some(2), Question::Conflict(_, then)) => session.revert(then),
+        (Some(2), Question::Conflict(files, then)) => session.revert(&files, then),
         (Some(_), _) => {}
         (None, question) => session.question = (!modal.should_close()).then_some(question),
     }

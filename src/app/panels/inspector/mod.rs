@@ -50,7 +50,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let bodies = draft.names_of("body").into_iter().take(fields::MOST_CHOICES).map(str::to_owned).collect();
     let mut form = Form { item, typing: &mut desk.typing, edits: Vec::new(), materials, bodies };
     ui.push_id((&item.file, &item.address), |ui| form.table(ui, item.thing.table(), table, &[]));
-    let changes = form.edits.into_iter().map(|(item, edit)| draft.editing(&item, edit));
+    // What is being typed comes first, while its address is still right.
+    let typed =
+        form.typing.take_if(|_| !form.edits.is_empty()).map(|own| (own.item, Edit::Set(own.address, own.value)));
+    let changes = typed.into_iter().chain(form.edits).map(|(item, edit)| draft.editing(&item, edit));
     let change = changes.reduce(|all, next| Change { edits: [all.edits, next.edits].concat(), ..all });
     if let Some(change) = change {
         desk.session.edit(&change);
