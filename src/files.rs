@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process;
 
-use crate::Error;
+use crate::{Error, interruption};
 
 /// Links to follow before a path is taken to be a loop. Linux stops at the same number.
 const MAX_LINKS: usize = 40;
@@ -124,7 +124,7 @@ impl Draft {
         let mut attempt = 0_u64;
         loop {
             let path = target.with_file_name(format!(".kerf-{}-{attempt}.tmp", process::id()));
-            match File::create_new(&path) {
+            match interruption::begin(&path, |path| File::create_new(path)) {
                 Err(cause) if cause.kind() == ErrorKind::AlreadyExists => attempt += 1,
                 created => return created.map(|file| (Self { path: Some(path) }, file)),
             }
@@ -138,6 +138,7 @@ impl Draft {
                 let _ = fs::set_permissions(path, old.permissions());
             }
             fs::rename(path, target)?;
+            interruption::settled(path);
         }
         self.path = None;
         Ok(())
@@ -149,6 +150,7 @@ impl Drop for Draft {
         if let Some(path) = &self.path {
             // The error that got us here is the one to report.
             let _ = fs::remove_file(path);
+            interruption::settled(path);
         }
     }
 }

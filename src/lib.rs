@@ -34,6 +34,7 @@ mod files;
 mod fluid;
 mod hand;
 mod input;
+mod interruption;
 mod report;
 mod scene;
 mod shape;

@@ -149,6 +149,20 @@ fn input_that_arrives_all_at_once_is_obeyed_except_over_a_panel() {
 }
 
 #[test]
+fn a_window_that_is_hidden_or_shrunk_to_nothing_carries_on() {
+    let desktop = desktop("hidden");
+    let (mut kerf, red) = play(&desktop);
+    // With no window manager, this is what minimising comes to.
+    desktop.input("search --name Kerf:.Cubes windowunmap --sync");
+    kerf.wait_for("it has gone", |screen| screen.find(Hue::Red).is_none().then_some(()));
+    desktop.input("search --name Kerf:.Cubes windowsize %1 1 1 windowmap %1 sleep 2 windowsize %1 800 600");
+    kerf.wait_for("it is back", |screen| screen.find(Hue::Red).filter(|now| now.0.abs_diff(red.0) < 3));
+    kerf.signal("TERM");
+    succeed(kerf);
+    assert!(desktop.report()["steps"].as_u64() > Some(0));
+}
+
+#[test]
 fn a_screenshot_shows_the_scene_and_its_panels_after_exactly_the_steps_asked() {
     let desktop = desktop("screenshot");
     succeed(desktop.kerf("run cubes.toml --steps 25 --report report.json", &[]));

@@ -14,7 +14,7 @@ use bevy::log::LogPlugin;
 use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
-use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
+use bevy::render::error_handler::{ErrorType, RenderErrorHandler, RenderErrorPolicy};
 use bevy::render::settings::{Backends, InstanceFlags, WgpuSettings};
 use bevy::window::{WindowDestroyed, WindowResolution};
 use bevy::winit::WinitPlugin;
@@ -86,7 +86,7 @@ impl Progress {
 
     fn explain_failure(&self) -> String {
         let cause = self.panic.get().map_or("no reason was given", String::as_str);
-        if let Some(failure) = self.failure.get() {
+        if let Some(failure) = self.failure.get().or(self.driver_error.get()) {
             failure.clone()
         } else if !self.connected.load(Ordering::Relaxed) {
             // winit's own words are a debug dump with its source paths; only a missing library is worth passing on.
@@ -252,7 +252,12 @@ fn new_app(plugins: PluginGroupBuilder, progress: &Progress) -> App {
     let mut app = App::new();
     app.add_plugins(plugins).insert_resource(progress.clone());
     app.insert_resource(RenderErrorHandler(|error, world, _| {
-        let reason = format!("the graphics driver failed ({:?}): {}", error.ty, error.description.trim());
+        let cause = match error.ty {
+            ErrorType::DeviceLost => "the graphics device was lost, as when its driver is reset or it is unplugged",
+            ErrorType::OutOfMemory => "the graphics device ran out of memory; `--quality low` takes less",
+            ErrorType::Validation | ErrorType::Internal => "the graphics driver failed",
+        };
+        let reason = format!("{cause}: {}", error.description.trim()).trim_end_matches([':', ' ']).to_owned();
         world.resource::<Progress>().driver_error.get_or_init(|| reason);
         RenderErrorPolicy::StopRendering
     }));
@@ -293,4 +298,26 @@ fn end_cleanly_on_terminate() {
     }
     // SAFETY: the declaration is POSIX's, and the handler only counts the signal in an atomic, or ends the process.
     unsafe { signal(SIGTERM, Some(terminate)) };
+}
+
+#[cfg(all(test, feature = "vr", target_os = "linux"))]
+mod tests {
+    use bevy::render::renderer::RenderDevice;
+
+    use super::*;
+
+    #[test]
+    fn a_lost_device_ends_the_app_with_a_message() {
+        let outcome = run_off_screen(|app| {
+            app.finish();
+            app.cleanup();
+            app.update();
+            let device = app.world().resource::<RenderDevice>().wgpu_device();
+            device.destroy();
+            drop(device.poll(wgpu::PollType::wait_indefinitely()));
+            (0..20).for_each(|_| app.update());
+            Ok(())
+        });
+        assert!(outcome.as_ref().is_err_and(|reason| reason.contains("device was lost")), "{outcome:?}");
+    }
 }

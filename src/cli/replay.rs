@@ -9,7 +9,7 @@ use super::options::Processor;
 use super::output::{self, counted};
 use super::progress::Progress;
 use super::window::{self, Viewing};
-use crate::Error;
+use crate::{Error, interruption};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -60,10 +60,11 @@ fn read_through(recording: &mut Recording, exports: &Exports, last: usize) -> Re
     }
     let (progress, inputs) = (Progress::start(moments.len() as u64), [recording.path().to_owned()]);
     let first = recording.see(moments[0]).map_err(Error::new)?;
+    interruption::listen();
     let mut reels = exports.begin((&first.scene, &inputs), (&first.frame, recording.marks()[last].step), [])?;
     let show_progress = |done: usize| {
         progress.begin_step(done as u64);
-        Ok(())
+        if interruption::is_asked() { Err(Error::new("interrupted, so the exports are left out")) } else { Ok(()) }
     };
     let seen = reels.add_recorded(recording, &moments, show_progress)?.unwrap_or(first);
     drop(progress);

@@ -14,7 +14,7 @@ use super::summary::summary;
 use crate::catalog::Loaded;
 use crate::report::Timings;
 use crate::taping::Taping;
-use crate::{Error, Report, export};
+use crate::{Error, Report, export, interruption};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -45,6 +45,7 @@ pub fn simulate(
 ) -> Result<(), Error> {
     let (progress, scene) = (Progress::start(steps), &loaded.scene);
     let mut simulation = Simulation::new(scene, options.threads(), options.simd()?).map_err(Error::new)?;
+    interruption::listen();
     simulation.publish_picture(options.record.is_some());
     let mut reels =
         exports.begin((scene, &loaded.inputs()), (&simulation.frame(), steps), options.files().chain(save))?;
@@ -58,7 +59,7 @@ pub fn simulate(
     };
     // An output that cannot be written ends the run, which may be hours long.
     let written = write(&simulation, StepTimes::default()).and_then(|()| {
-        (0..steps).try_for_each(|taken| {
+        (0..steps).take_while(|_| !interruption::is_asked()).try_for_each(|taken| {
             progress.begin_step(taken);
             let times = simulation.step();
             timings.record(&times, &simulation.frame());
@@ -79,6 +80,9 @@ pub fn simulate(
         exports.end((scene, &loaded.inputs()), &frame, || simulation.picture().map(Arc::new)),
         save.map_or(Ok(()), |path| keep(path).map(|notes| output::warnings(&notes))),
         output::print(&summary(&scene.name, &report)),
+        (!interruption::is_asked() || frame.step == steps).then_some(()).ok_or_else(|| {
+            Error::new(format!("interrupted after {} of {steps} steps; the outputs are whole up to there", frame.step))
+        }),
     ];
     outcomes.into_iter().collect()
 }

@@ -51,7 +51,7 @@ fn kept(folder: &Folder, run: &str) -> (Value, Folder) {
 fn sawn_and_broken_pieces_open_as_they_were_and_rubble_stays_put() {
     let folder = Folder::new();
     for run in
-        ["sawmill --steps 150", "statue --steps 120", "glass-pane --steps 90", "workshop --steps 30", "mug --steps 60"]
+        ["sawmill --steps 150", "statue --steps 120", "glass-pane --steps 90", "workshop --steps 200", "mug --steps 60"]
     {
         kept(&folder, run);
     }

@@ -1,5 +1,6 @@
 //! Kerf as its users meet it with no window: the real binary, and the library. One test binary, as each is slow to link.
 
+mod abuse;
 mod baking;
 mod cloth;
 mod collide;
@@ -19,4 +20,5 @@ mod sawing;
 mod sequences;
 mod shells;
 mod support;
+mod together;
 mod tools;

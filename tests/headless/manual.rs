@@ -85,7 +85,7 @@ fn a_scene_from_windows_with_accents_and_spaces_runs_records_and_saves_like_a_cl
 
     // In double quotes, TOML takes a backslash for an escape.
     folder.write("quoted.toml", "include = [\"parts\\sol.toml\"]\n");
-    folder.refuses("check quoted.toml", 1, "single quotes");
+    folder.refuses("check quoted.toml", 1, "a backslash starts an escape");
     fs::write(folder.path("latin.toml"), b"name = 'caf\xe9'\n").unwrap();
     folder.refuses("check latin.toml", 1, "UTF-8");
 }

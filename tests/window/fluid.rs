@@ -70,7 +70,7 @@ fn water_is_framed_and_drawn_up_to_its_level_at_high_quality() {
     let mean = |along: fn(&i32) -> i32| water.iter().map(along).sum::<i32>() / water.len() as i32;
     let (x, y) = (mean(|pixel| pixel % 720), mean(|pixel| pixel / 720));
     // The box is in the middle of the view, at (492, 205), and the water is in the lower part of it.
-    assert!((x - 492).abs() < 15 && (225..280).contains(&y), "the water is at {x}, {y}");
+    assert!((x - 492).abs() < 15 && (209..264).contains(&y), "the water is at {x}, {y}");
 }
 
 #[test]
@@ -83,8 +83,8 @@ fn water_is_poured_while_the_button_is_held_and_a_slice_shows_in_it() {
     });
     desktop.input("search --name Kerf:.Tank windowfocus --sync");
 
-    desktop.input("key 0 mousemove 532 250 mousedown 1");
-    kerf.wait_for("a pool has formed", |screen| screen.find(Hue::Green).filter(|water| water.1 > 360));
+    desktop.input("key 0 mousemove 532 234 mousedown 1");
+    kerf.wait_for("a pool has formed", |screen| screen.find(Hue::Green).filter(|water| water.1 > 344));
     desktop.input("mouseup 1 key F8");
     kerf.wait_for("slow water shows indigo in the slice", |screen| {
         let is_indigo = |&&[red, green, blue]: &&[u8; 3]| blue > 95 && blue > green && red < 70;

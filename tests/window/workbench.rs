@@ -96,9 +96,10 @@ fn a_cut_is_undone_and_the_recording_of_it_all_verifies_and_plays() {
     desktop.input("search --name Kerf:.Cubes windowfocus --sync");
     let (from, to) = (format!("{} {}", x + 14, y - 35), format!("{} {}", x - 32, y + 18));
     desktop.input(&format!("key 7 mousemove {from} mousedown 1 mousemove {to} mouseup 1"));
-    kerf.wait_for("it has parted", |screen| screen.find(Hue::Red).filter(|now| now.0.abs_diff(x) > 3));
+    let has_offcut = |screen: &Picture| screen.pixels[(y as usize + 5) * 800 + x as usize - 30][1] < 80;
+    kerf.wait_for("it has parted", |screen| has_offcut(screen).then_some(()));
     desktop.input("key ctrl+z");
-    kerf.wait_for("it is whole again", |screen| screen.find(Hue::Red).filter(|now| now.0.abs_diff(x) <= 1));
+    kerf.wait_for("it is whole again", |screen| (!has_offcut(screen)).then_some(()));
     desktop.input("key ctrl+q");
     succeed(kerf);
 

@@ -72,6 +72,8 @@ pub struct Fluid {
     pub vorticity: f32,
     /// How fast smoke thins, in 1/s.
     pub fade: f32,
+    /// Whether what breaks raises smoke.
+    pub dust: bool,
     /// Whether each body of water is kept at its volume.
     pub volume_correction: bool,
     /// Marker particles in a cell near the water's surface. With none, the level set is a plain one.

@@ -1,6 +1,9 @@
 //! What the repository ships: the built-in scenes, the manual's pages and the schema.
 
 #[expect(dead_code, reason = "its `main` is the example's")]
+#[path = "../../formats/examples/bag.rs"]
+mod bag;
+#[expect(dead_code, reason = "its `main` is the example's")]
 #[path = "../../formats/examples/beaker.rs"]
 mod beaker;
 #[expect(dead_code, reason = "its `main` is the example's")]
@@ -88,6 +91,7 @@ fn built_in_scenes_are_complete_and_start_apart() {
 #[test]
 fn each_mesh_is_what_its_generator_gives_and_no_solid_needs_repair() {
     let generated = [
+        ("bag.obj", bag::bag()),
         ("bowl.obj", bowl::bowl()),
         ("mug.obj", mug::mug()),
         ("ring.obj", mug::ring()),

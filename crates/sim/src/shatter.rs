@@ -71,6 +71,10 @@ impl State {
         };
         let ids =
             self.replace(planned.body, &pieces, true, |infos, bodies| push(planned, &state.pose, infos, bodies))?;
+        if let Some(fluid) = &mut self.fluid {
+            let radius = planned.radius.min(libm::cbrtf(parent.solid.mass.volume));
+            fluid.raise_dust(state.pose.transform_point(planned.point), radius);
+        }
         let earlier_shards = shards.len();
         shards.extend(ids.iter().filter(|id| self.infos[id.index()].as_ref().is_some_and(|info| info.is_shard())));
         if let Push::Shot(shot) = planned.push {

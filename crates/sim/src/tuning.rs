@@ -54,5 +54,11 @@ pub const CONTACT_ROUNDS: usize = 16;
 /// Of the distance to the farthest shard: within this of a blow, its shards are thrown about equally fast.
 pub const PUSH_CORE: f32 = 0.3;
 
+/// A fracture whose cloud of dust would have a radius of fewer cells raises none, so that grit fills no cell.
+pub const LEAST_CLOUD_CELLS: f32 = 1.0;
+
+/// Radii a second at which such a cloud starts to spread.
+pub const CLOUD_GROWTH: f32 = 3.0;
+
 /// Fractures that a frame lists.
 pub const LOGGED_FRACTURES: usize = 64;

@@ -1,35 +1,13 @@
 //! The timeline's account of its memory, against what the allocator has really given out.
 
-use std::alloc::{GlobalAlloc, Layout, System};
+mod counting;
+
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use glam::Vec3;
 use kerf_lanes::Simd;
 use kerf_scene::{Disk, Explosion};
 use kerf_sim::{Command, Simulation, Timeline};
-
-static LIVE: AtomicUsize = AtomicUsize::new(0);
-
-struct Counting;
-
-// SAFETY: it passes every call on to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        LIVE.fetch_add(layout.size(), Relaxed);
-        // SAFETY: the caller's promise is the one that this needs.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        LIVE.fetch_sub(layout.size(), Relaxed);
-        // SAFETY: as above.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 /// One test, since the count is of the whole process.
 #[test]
@@ -63,9 +41,9 @@ fn a_timeline_keeps_no_more_than_it_reckons_and_no_more_than_its_budget() {
         }
         // What the present shares with the snapshots is theirs alone once it has gone.
         drop(simulation);
-        let (reckoned, before) = (timeline.bytes(), LIVE.load(Relaxed));
+        let (reckoned, before) = (timeline.bytes(), counting::live_bytes());
         drop(timeline);
-        let kept = before - LIVE.load(Relaxed);
+        let kept = before - counting::live_bytes();
         println!("{name}: {kept} bytes kept, and {reckoned} reckoned");
         faults.extend((kept > reckoned || 5 * kept < reckoned).then_some(name));
     }

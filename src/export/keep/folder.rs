@@ -9,7 +9,7 @@ use kerf_scene::{Bundle, Names, Written, file_named};
 use toml::Value;
 
 use crate::export::make_folder;
-use crate::{Error, files};
+use crate::{Error, files, interruption};
 
 /// It is made when it is first needed, and removed again if it is dropped without being kept.
 pub struct Folder<'a> {
@@ -57,7 +57,7 @@ impl<'a> Folder<'a> {
     }
 
     pub fn keep(&mut self) {
-        self.made = None;
+        self.made.take().into_iter().for_each(|name| interruption::settled(&self.scene_file.with_file_name(name)));
     }
 
     /// A file that names others gets a folder of its own, as deep as their paths climb.
@@ -111,7 +111,7 @@ pub fn make_beside(scene_file: &Path) -> Result<String, Error> {
     let mut names = Names::default();
     loop {
         let name = names.claim(&format!("{:.100}-files", scene_file.file_stem().unwrap_or_default().to_string_lossy()));
-        match fs::create_dir(scene_file.with_file_name(&name)) {
+        match interruption::begin(&scene_file.with_file_name(&name), |path| fs::create_dir(path)) {
             Ok(()) => return Ok(name),
             Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {}
             Err(cause) => return Err(Error::cannot_write(&scene_file.with_file_name(name), cause)),

@@ -16,7 +16,7 @@ use crate::limits::{MAX_FLUID_FILE_BYTES, SIDE_ROUNDING};
 use crate::text::{Fields, Node};
 
 const WATER_KEYS: [&str; 2] = ["volume_correction", "particles_per_cell"];
-const SMOKE_KEYS: [&str; 3] = ["buoyancy", "vorticity", "fade"];
+const SMOKE_KEYS: [&str; 4] = ["buoyancy", "vorticity", "fade", "dust"];
 
 pub(super) fn read(
     top: Fields,
@@ -63,6 +63,7 @@ pub(super) fn read(
         buoyancy: number("buoyancy")?,
         vorticity: number("vorticity")?,
         fade: number("fade")?,
+        dust: fields.flag("dust")?,
         volume_correction: fields.flag("volume_correction")?,
         particles_per_cell: fields.whole("particles_per_cell")? as u32,
         cfl: number("cfl")?,

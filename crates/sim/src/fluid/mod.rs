@@ -13,6 +13,7 @@ use kerf_lanes::Simd;
 use kerf_rigid::{Bath, BodyId, Departures};
 
 use crate::state::State;
+use crate::tuning::CLOUD_GROWTH;
 use frame::Probe;
 pub use frame::{FluidAction, FluidFrame, ProbeFrame};
 
@@ -21,6 +22,8 @@ pub use frame::{FluidAction, FluidFrame, ProbeFrame};
 pub struct Fluid {
     pub world: kerf_fluid::World,
     color: [f32; 3],
+    /// Set if what breaks raises smoke: the radius of the smallest cloud.
+    least_cloud: Option<f32>,
     probes: Vec<Probe>,
     /// What this step's commands do.
     touches: Vec<Touch>,
@@ -46,6 +49,19 @@ impl Fluid {
 
     pub fn act(&mut self, FluidAction { center, radius, velocity, adds }: FluidAction) {
         self.touches.push(Touch { center, radius, velocity, adds });
+    }
+
+    /// A puff goes each way from a blow, since the point itself is on a solid. Those that start inside one do nothing.
+    pub fn raise_dust(&mut self, point: Vec3, radius: f32) {
+        if self.least_cloud.is_some_and(|least| radius >= least) {
+            let puff = |way: Vec3| Touch {
+                center: point + 0.5 * radius * way,
+                radius: 0.5 * radius,
+                velocity: CLOUD_GROWTH * radius * way,
+                adds: true,
+            };
+            self.touches.extend(Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(puff));
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use kerf_scene::{FluidKind, Holder, Scene};
 
 use super::{Fluid, Probe};
 use crate::state::State;
+use crate::tuning::LEAST_CLOUD_CELLS;
 
 impl State {
     /// Once the solids are there. `ids` are those of the scene's bodies.
@@ -39,6 +40,7 @@ impl State {
                 &solids,
             ),
             color: written.color,
+            least_cloud: written.dust.then_some(LEAST_CLOUD_CELLS * written.cell),
             probes: scene.probes.iter().map(|probe| Probe::new(probe, scene, ids)).collect(),
             touches: Vec::new(),
             near: Vec::new(),
