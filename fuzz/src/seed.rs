@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 use kerf_fuzz::{MESH_NAMES, TETRAHEDRON, unwrapped};
 use kerf_geometry::Hull;
 use kerf_record::{Moment, Recorder};
+// Everything here is built with the calls that count coverage, which it answers.
+use libfuzzer_sys as _;
 
 /// Larger inputs only slow the fuzzer down.
 const MOST_BYTES: usize = 100_000;

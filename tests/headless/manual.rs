@@ -89,3 +89,15 @@ fn a_scene_from_windows_with_accents_and_spaces_runs_records_and_saves_like_a_cl
     fs::write(folder.path("latin.toml"), b"name = 'caf\xe9'\n").unwrap();
     folder.refuses("check latin.toml", 1, "UTF-8");
 }
+
+#[test]
+fn the_gallery_has_every_built_in_scene_with_its_picture_and_its_own_line() {
+    let docs = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("docs");
+    let (page, listed) = (fs::read_to_string(docs.join("gallery.md")).unwrap(), Folder::new().kerf("scenes", 0).stdout);
+    for (name, description) in listed.lines().map(|line| line.split_once(' ').unwrap()) {
+        let picture = format!("images/gallery/{name}.jpg");
+        assert!(page.contains(&format!("({picture}) | `{name}` | {} |", description.trim())), "{name}");
+        assert!(docs.join(picture).is_file(), "{name}");
+    }
+    assert_eq!(page.matches(".jpg").count(), listed.lines().count());
+}

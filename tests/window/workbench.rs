@@ -37,7 +37,10 @@ fn a_saved_scene_and_its_include_show_at_once_and_a_faulty_one_leaves_the_last_r
     assert!(is_near(now, green), "the camera has moved");
 
     save_by_renaming(&desktop, "more.toml", "[[body]]\nshape.box.size = [1, 1");
-    kerf.wait_for("the error shows", |screen| screen.has_error().then_some(()));
+    // The message takes room from the view.
+    let green = kerf.wait_for("the error shows", |screen| {
+        screen.find(Hue::Green).filter(|&now| screen.has_error() && !is_near(now, green))
+    });
     desktop.input(&format!("mousemove {} {} key x", green.0, green.1));
     kerf.wait_for("the last good scene still obeys", |screen| {
         (screen.find(Hue::Green).is_none() && screen.has_error()).then_some(())

@@ -70,7 +70,7 @@ impl State {
     }
 }
 
-fn bytes_of(solid: &Solid) -> usize {
+pub fn bytes_of(solid: &Solid) -> usize {
     PER_TRIANGLE * solid.surface.triangles.len()
         + size_of::<[Corner; 3]>() * solid.appearance.corners.len()
         + PER_HULL * solid.parts.len().max(1)

@@ -221,6 +221,8 @@ fn bytes_of(commands: &[Command]) -> usize {
         Command::Crowd(crate::CrowdAction::Send(people, _) | crate::CrowdAction::Release(people)) => {
             size_of_val(&people[..])
         }
+        // Once the body has gone, nothing else keeps its shape.
+        Command::Spawn(spawn) => crate::footprint::bytes_of(&spawn.solid),
         _ => 0,
     };
     size_of_val(commands) + commands.iter().map(listed).sum::<usize>() + 4 * size_of::<(u64, Arc<[Command]>)>()

@@ -5,9 +5,10 @@ mod counting;
 use std::path::Path;
 
 use glam::Vec3;
+use kerf_geometry::{Convex, Pose, Solid};
 use kerf_lanes::Simd;
-use kerf_scene::{Disk, Explosion};
-use kerf_sim::{Command, Simulation, Timeline};
+use kerf_scene::{Disk, Embedded, Explosion};
+use kerf_sim::{Command, Simulation, Spawn, Timeline};
 
 /// One test, since the count is of the whole process.
 #[test]
@@ -48,4 +49,23 @@ fn a_timeline_keeps_no_more_than_it_reckons_and_no_more_than_its_budget() {
         faults.extend((kept > reckoned || 5 * kept < reckoned).then_some(name));
     }
     assert_eq!(faults, [""; 0]);
+    shapes_that_only_the_log_keeps_are_within_the_budget();
+}
+
+fn shapes_that_only_the_log_keeps_are_within_the_budget() {
+    const BUDGET: usize = 4 << 20;
+    let scene = kerf_scene::load(&Embedded(&[("empty.toml", b"")]), Path::new("empty.toml"), &[]).unwrap();
+    let mut simulation = Simulation::new(&scene, 1, Simd::best()).unwrap();
+    let (mut timeline, before) = (Timeline::new(&simulation, BUDGET), counting::live_bytes());
+    for step in 0..6000 {
+        let mut commands: Vec<_> =
+            simulation.frame().bodies.iter().map(|body| Command::Remove { body: body.id }).collect();
+        commands.extend((step % 12 == 0).then(|| {
+            let (solid, material) =
+                (Solid::from_convex(Convex::Sphere { radius: 1.0 }).into(), scene.materials[0].clone());
+            Command::Spawn(Spawn { name: "ball".into(), solid, material, pose: Pose::IDENTITY, velocity: Vec3::ZERO })
+        }));
+        timeline.step(&mut simulation, &commands);
+    }
+    assert!(counting::live_bytes() - before < BUDGET + (1 << 20) && *timeline.span().start() > 0);
 }

@@ -1,6 +1,6 @@
 //! The list of scenes.
 
-use bevy_egui::egui::style::ScrollAnimation;
+use bevy_egui::egui::style::{ScrollAnimation, ScrollStyle};
 use bevy_egui::egui::{Align, Button, Frame, Margin, ScrollArea, Ui, vec2};
 
 use super::{Desk, theme};
@@ -15,6 +15,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let library = &desk.session.library;
     let mut clicked = None;
     (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) = (vec2(0.0, 0.0), 4.0);
+    // A second bar with room of its own would cut the longer titles short.
+    ui.spacing_mut().scroll = ScrollStyle { dormant_handle_opacity: 0.5, ..ScrollStyle::floating() };
     let shown = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or("scene shown".into(), 0), library.current));
     let list = |columns: &mut [Ui]| {
         for (index, entry) in library.entries.iter().enumerate() {
