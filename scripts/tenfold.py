@@ -28,7 +28,8 @@ MARGIN = 12
 
 def read(path: Path) -> Table:
     """With the things of its includes."""
-    own, whole = tomllib.loads(path.read_text(encoding="utf-8")), {}
+    own = tomllib.loads(path.read_text(encoding="utf-8"))
+    whole: Table = {}
     for part in [*(read(path.parent / name) for name in own.pop("include", [])), own]:
         whole = merged(whole, part)
     return whole
@@ -115,7 +116,10 @@ def main() -> None:
             larger = tenfold(read(path), report)
             text = "\n".join(f"{key} = {toml(value)}" for key, value in larger.items())
             (folder / path.name).write_text(text, encoding="utf-8")
-            print(f"| `{name}` | {own} | {run(arguments.kerf, folder / path.name, arguments.steps, folder)[1]} |", flush=True)
+            print(
+                f"| `{name}` | {own} | {run(arguments.kerf, folder / path.name, arguments.steps, folder)[1]} |",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

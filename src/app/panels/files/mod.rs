@@ -84,6 +84,7 @@ pub fn menu(ui: &mut Ui, desk: &mut Desk) {
         let mut line = |ui: &mut Ui, label, format, is_possible, export| {
             line(ui, label, format, is_possible && is_idle, Wish::Export(export))
         };
+        ui.set_max_width(280.0);
         ui.label(theme::note("The run up to now"));
         line(ui, "Bodies as an animation…", "GLB", true, Export::Bake);
         line(
