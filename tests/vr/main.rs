@@ -37,7 +37,7 @@ const SHELF: Vec3 = Vec3::new(-0.6, 0.915, 0.3);
 
 fn enter(system: &System, more_arguments: &str) -> Wearer {
     fs::write(system.folder.join("bench.toml"), include_str!("bench.toml")).unwrap();
-    Wearer::enter(system, &format!("bench.toml --size 480x320 --report report.json {more_arguments}"), ROOM)
+    Wearer::enter(system, format!("bench.toml --size 480x320 --report report.json {more_arguments}").trim_end(), ROOM)
 }
 
 fn report(system: &System) -> Value {
