@@ -61,7 +61,7 @@ fn each_mistake_gets_one_error_with_its_cause() {
         ("pin = { min = [1, 0, 0], max = [0, 0, 0] }".to_owned(), "`max` is less than `min` along X"),
         (format!("attach = [{{ region = {ALL} }}]"), "`attach` needs a `body` or a `point`"),
         (format!("attach = [{{ region = {ALL}, body = 'bal' }}]"), "did you mean `ball`?"),
-        ("attach = [{ body = 'ball' }]".to_owned(), "`attach` needs `region`"),
+        ("attach = [{ body = 'ball' }]".to_owned(), "`attach` needs one of `region` or `vertices`"),
     ];
     for (text, expected) in added {
         assert_one_error(load_text(&format!("{BALL}{SHEET}{text}")), expected);
