@@ -6,14 +6,15 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process;
 
-use crate::{Error, interruption};
+use crate::Error;
+use crate::interruption::Unfinished;
 
 /// Links to follow before a path is taken to be a loop. Linux stops at the same number.
 const MAX_LINKS: usize = 40;
 
 /// Fails now if [`write`] would be refused later. It leaves nothing behind.
 fn check_writable(path: &Path) -> Result<(), Error> {
-    let tried = replaceable(path).and_then(|target| target.map_or(Ok(()), |target| Draft::beside(&target).map(drop)));
+    let tried = replaceable(path).and_then(|target| target.map_or(Ok(()), |target| draft_beside(&target).map(drop)));
     tried.map_err(|cause| Error::cannot_write(path, cause))
 }
 
@@ -35,14 +36,14 @@ pub fn write_durably(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 /// A file that is being written. Dropping it unfinished leaves the target as it was.
 pub struct Pending {
     out: BufWriter<File>,
-    draft: Option<(Draft, PathBuf)>,
+    draft: Option<(Unfinished, PathBuf)>,
     path: PathBuf,
 }
 
 impl Pending {
     pub fn create(path: &Path) -> Result<Self, Error> {
         let opened = replaceable(path).and_then(|target| match target {
-            Some(target) => Draft::beside(&target).map(|(draft, file)| (file, Some((draft, target)))),
+            Some(target) => draft_beside(&target).map(|(draft, file)| (file, Some((draft, target)))),
             None => Ok((OpenOptions::new().write(true).open(path)?, None)),
         });
         let (file, draft) = opened.map_err(|cause| Error::cannot_write(path, cause))?;
@@ -52,7 +53,7 @@ impl Pending {
     pub fn finish(self) -> Result<(), Error> {
         let Self { out, draft, path } = self;
         let closed = out.into_inner().map(drop).map_err(io::IntoInnerError::into_error);
-        let replaced = closed.and_then(|()| draft.map_or(Ok(()), |(draft, target)| draft.replace(&target)));
+        let replaced = closed.and_then(|()| draft.map_or(Ok(()), |(draft, target)| replace(&target, draft)));
         replaced.map_err(|cause| Error::cannot_write(&path, cause))
     }
 }
@@ -114,43 +115,21 @@ fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
     Ok(Some(target))
 }
 
-/// A temporary file, which goes when this is dropped.
-struct Draft {
-    path: Option<PathBuf>,
-}
-
-impl Draft {
-    fn beside(target: &Path) -> io::Result<(Self, File)> {
-        let mut attempt = 0_u64;
-        loop {
-            let path = target.with_file_name(format!(".kerf-{}-{attempt}.tmp", process::id()));
-            match interruption::begin(&path, |path| File::create_new(path)) {
-                Err(cause) if cause.kind() == ErrorKind::AlreadyExists => attempt += 1,
-                created => return created.map(|file| (Self { path: Some(path) }, file)),
-            }
+fn draft_beside(target: &Path) -> io::Result<(Unfinished, File)> {
+    let mut attempt = 0_u64;
+    loop {
+        let path = target.with_file_name(format!(".kerf-{}-{attempt}.tmp", process::id()));
+        match Unfinished::make(&path, |path| File::create_new(path)) {
+            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => attempt += 1,
+            created => return created,
         }
-    }
-
-    fn replace(mut self, target: &Path) -> io::Result<()> {
-        if let Some(path) = &self.path {
-            if let Ok(old) = fs::metadata(target) {
-                // Some file systems have no permissions, and the content matters more.
-                let _ = fs::set_permissions(path, old.permissions());
-            }
-            fs::rename(path, target)?;
-            interruption::settled(path);
-        }
-        self.path = None;
-        Ok(())
     }
 }
 
-impl Drop for Draft {
-    fn drop(&mut self) {
-        if let Some(path) = &self.path {
-            // The error that got us here is the one to report.
-            let _ = fs::remove_file(path);
-            interruption::settled(path);
-        }
+fn replace(target: &Path, draft: Unfinished) -> io::Result<()> {
+    if let Ok(old) = fs::metadata(target) {
+        // Some file systems have no permissions, and the content matters more.
+        let _ = fs::set_permissions(draft.path(), old.permissions());
     }
+    fs::rename(draft.path(), target).map(|()| draft.keep())
 }

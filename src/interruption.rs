@@ -27,7 +27,7 @@ pub fn listen() {
         }
         // The lock is held to the end, so that nothing new is begun.
         let unfinished = unfinished();
-        unfinished.iter().for_each(|path| drop(fs::remove_file(path).or_else(|_| fs::remove_dir_all(path))));
+        unfinished.iter().for_each(|path| remove(path));
         output::message("error: interrupted twice, so the unfinished outputs are left out");
         process::exit(1);
     };
@@ -53,13 +53,39 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Makes a new file or folder, which a second interruption removes until it is [`settled`].
-pub fn begin<T, E>(path: &Path, make: impl FnOnce(&Path) -> Result<T, E>) -> Result<T, E> {
-    let mut unfinished = unfinished();
-    make(path).inspect(|_| unfinished.push(path.to_owned()))
+fn remove(path: &Path) {
+    // The error that got us here is the one to report.
+    let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
 }
 
-/// It is whole, or gone.
-pub fn settled(path: &Path) {
-    unfinished().retain(|own| own != path);
+/// A new file or folder. Unless it is kept, it goes when this is dropped, or at a second interruption.
+pub struct Unfinished {
+    path: PathBuf,
+    is_kept: bool,
+}
+
+impl Unfinished {
+    pub fn make<T, E>(path: &Path, make: impl FnOnce(&Path) -> Result<T, E>) -> Result<(Self, T), E> {
+        let mut unfinished = unfinished();
+        let made = make(path)?;
+        unfinished.push(path.to_owned());
+        Ok((Self { path: path.to_owned(), is_kept: false }, made))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn keep(mut self) {
+        self.is_kept = true;
+    }
+}
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        if !self.is_kept {
+            remove(&self.path);
+        }
+        unfinished().retain(|own| *own != self.path);
+    }
 }

@@ -132,8 +132,8 @@ impl Work {
             }
             (Order::Reel(reel), Footage::Recorded { file, moment }) => {
                 let mut recording = Recording::open(&file).map_err(Error::new)?;
-                let (history, first) = (recording.history_of(moment), recording.history_of(moment)[0]);
-                let first = recording.see(first).map_err(Error::new)?;
+                let history = recording.history_of(moment);
+                let first = recording.see(history[0]).map_err(Error::new)?;
                 let mut reels =
                     Reels::open(&[reel], (&first.scene, &[file]), &first.frame, recording.marks()[moment].step)?;
                 reels.add_recorded(&mut recording, &history, |done| {

@@ -18,6 +18,8 @@ use bevy::render::error_handler::{ErrorType, RenderErrorHandler, RenderErrorPoli
 use bevy::render::settings::{Backends, InstanceFlags, WgpuSettings};
 use bevy::window::{WindowDestroyed, WindowResolution};
 use bevy::winit::WinitPlugin;
+use signal_hook::consts::SIGTERM;
+use signal_hook::flag;
 
 const DEFAULT_SIZE: (u32, u32) = (1280, 720);
 
@@ -262,8 +264,7 @@ fn new_app(plugins: PluginGroupBuilder, progress: &Progress) -> App {
         RenderErrorPolicy::StopRendering
     }));
     app.add_systems(First, end_when_drawing_cannot_go_on);
-    #[cfg(unix)]
-    end_cleanly_on_terminate();
+    end_cleanly_on_terminate(&mut app);
     app
 }
 
@@ -281,23 +282,16 @@ fn end_when_drawing_cannot_go_on(
 }
 
 /// Makes SIGTERM act as Ctrl+C does, so that the report is still written. A second signal ends the process at once.
-#[cfg(unix)]
-fn end_cleanly_on_terminate() {
-    use std::ffi::c_int;
-
-    use bevy::app::TerminalCtrlCHandlerPlugin;
-
-    const SIGTERM: c_int = 15;
-    unsafe extern "C" {
-        fn signal(number: c_int, handler: Option<extern "C" fn(c_int)>) -> usize;
-    }
-    extern "C" fn terminate(_: c_int) {
-        // SAFETY: `signal` may be called in a handler, and a null handler is SIG_DFL.
-        unsafe { signal(SIGTERM, None) };
-        TerminalCtrlCHandlerPlugin::gracefully_exit();
-    }
-    // SAFETY: the declaration is POSIX's, and the handler only counts the signal in an atomic, or ends the process.
-    unsafe { signal(SIGTERM, Some(terminate)) };
+fn end_cleanly_on_terminate(app: &mut App) {
+    let is_asked = Arc::new(AtomicBool::new(false));
+    // If the system refuses, the signal ends the process as usual.
+    let _ = flag::register_conditional_default(SIGTERM, is_asked.clone());
+    let _ = flag::register(SIGTERM, is_asked.clone());
+    app.add_systems(First, move |mut exit: MessageWriter<AppExit>| {
+        if is_asked.load(Ordering::Relaxed) {
+            exit.write(AppExit::Success);
+        }
+    });
 }
 
 #[cfg(all(test, feature = "vr", target_os = "linux"))]

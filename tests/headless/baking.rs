@@ -5,7 +5,7 @@ use std::process::Command;
 use glam::DVec3;
 use serde_json::Value;
 
-use crate::support::{FLOOR, Folder};
+use crate::support::{FLOOR, Folder, vector};
 
 /// The wall's foot stays, and so keeps its name with a new shape. The beam is sawn from 0.1 s to 1.2 s.
 const COLLAPSE: &str = r#"
@@ -34,10 +34,6 @@ impulse = 1500
 kerf = 0.05
 stroke = [{ time = 0, heel = [0, 1.18, 2], tip = [0, 1.18, 4] }, { time = 1.3, heel = [0, 0.82, 2], tip = [0, 0.82, 4] }]
 "#;
-
-fn vector(value: &Value) -> DVec3 {
-    serde_json::from_value::<[f64; 3]>(value.clone()).unwrap().into()
-}
 
 /// For each frame, the meshes that show. `None` off Linux, where `scripts/test` installs no Blender.
 fn in_blender(folder: &Folder, file: &str, rate: u64, frames: &[u64]) -> Option<Vec<Vec<Value>>> {

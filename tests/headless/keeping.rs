@@ -5,11 +5,7 @@ use std::fs;
 use glam::{DQuat, DVec3};
 use serde_json::Value;
 
-use crate::support::{FLOOR, Folder};
-
-fn vector(value: &Value) -> DVec3 {
-    serde_json::from_value::<[f64; 3]>(value.clone()).unwrap().into()
-}
+use crate::support::{FLOOR, Folder, vector};
 
 fn list<'a>(report: &'a Value, key: &str) -> &'a [Value] {
     report[key].as_array().unwrap()

@@ -119,6 +119,10 @@ impl Drop for Folder {
     }
 }
 
+pub fn vector(value: &Value) -> glam::DVec3 {
+    serde_json::from_value::<[f64; 3]>(value.clone()).unwrap().into()
+}
+
 pub fn advance(simulation: &mut kerf::Simulation, steps: usize) {
     (0..steps).for_each(|_| simulation.step());
 }

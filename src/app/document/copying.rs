@@ -7,36 +7,38 @@ use kerf_scene::{Embedded, FileSource};
 
 use super::Document;
 use crate::export::{make_beside, make_folder};
+use crate::interruption::Unfinished;
 use crate::{Error, files};
 
 impl Document {
     pub(super) fn write_copy(&self, path: &Path) -> Result<(), Error> {
         let (main, bytes) = self.draft.main_file().ok_or_else(|| Error::new("there is no scene file to save"))?;
-        let prefix = if self.is_built_in() { self.unpack_beside(path, main)? } else { way_between(path, main)? };
+        let (prefix, folder) =
+            if self.is_built_in() { self.unpack_beside(path, main)? } else { (way_between(path, main)?, None) };
         let moved = |written: &str| {
             let is_absolute = Path::new(&written.replace('\\', "/")).is_absolute();
             if is_absolute { written.to_owned() } else { format!("{prefix}{written}") }
         };
         let bytes = kerf_edit::with_paths(bytes, moved)
             .map_err(|cause| Error::new(format!("cannot copy {}: {cause}", main.display())))?;
-        files::write_durably(path, &bytes)
+        files::write_durably(path, &bytes).map(|()| folder.into_iter().for_each(Unfinished::keep))
     }
 
     /// Writes a built-in scene's other files into a new folder, and gives the way to that.
-    fn unpack_beside(&self, path: &Path, main: &Path) -> Result<String, Error> {
+    fn unpack_beside(&self, path: &Path, main: &Path) -> Result<(String, Option<Unfinished>), Error> {
         let (others, edited) =
             (self.bundle.names.keys().map(Path::new).filter(|name| *name != main), self.draft.unsaved());
         if others.clone().next().is_none() {
-            return Ok(String::new());
+            return Ok((String::new(), None));
         }
-        let folder = make_beside(path)?;
+        let (way, folder) = make_beside(path)?;
         for name in others {
             let bytes = edited.iter().find(|(own, _)| own == name).map(|(_, bytes)| bytes).or(self.bundle.get(name));
-            let target = path.with_file_name(&folder).join(Embedded(&[]).identity(name));
+            let target = folder.path().join(Embedded(&[]).identity(name));
             target.parent().map_or(Ok(()), make_folder)?;
             files::write(&target, |out| out.write_all(bytes.map_or(&[], |bytes| bytes)))?;
         }
-        Ok(folder + "/")
+        Ok((way + "/", Some(folder)))
     }
 }
 

@@ -110,6 +110,13 @@ fn a_change_from_outside_is_a_conflict_and_edits_that_nobody_gave_up_are_kept() 
 }
 
 #[test]
+fn a_copy_that_fails_leaves_no_folder_behind() {
+    let folder = Folder::new("failed");
+    assert!(open(Path::new("mug")).write_copy(&folder.0.join("parts")).is_err());
+    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 3);
+}
+
+#[test]
 fn a_copy_elsewhere_loads_as_the_edited_scene_even_if_that_was_built_in() {
     let folder = Folder::new("copy");
     for (scene, label, name) in [(folder.0.join("main.toml"), "floor", "a.toml"), ("mug".into(), "mug", "b é.toml")] {

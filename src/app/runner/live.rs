@@ -54,7 +54,6 @@ impl Live {
     pub fn reset(&mut self) {
         self.simulation.restore(&self.start);
         self.timeline = Timeline::new(&self.simulation, REWIND_MEMORY);
-        self.start = self.timeline.take_until(0).start;
         (self.queue, self.waiting) = Default::default();
     }
 

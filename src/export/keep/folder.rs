@@ -9,13 +9,14 @@ use kerf_scene::{Bundle, Names, Written, file_named};
 use toml::Value;
 
 use crate::export::make_folder;
-use crate::{Error, files, interruption};
+use crate::interruption::Unfinished;
+use crate::{Error, files};
 
 /// It is made when it is first needed, and removed again if it is dropped without being kept.
 pub struct Folder<'a> {
     scene_file: &'a Path,
-    /// Its name, once it is there.
-    made: Option<String>,
+    /// With its name, once it is there.
+    made: Option<(String, Unfinished)>,
     names: Names,
     bundle: &'a Bundle,
     written: &'a Written,
@@ -30,8 +31,8 @@ impl<'a> Folder<'a> {
 
     /// A place for a new file: its path as the scene writes it, and as the system takes it.
     pub fn claim(&mut self, stem: &str, extension: &str) -> Result<(String, PathBuf), Error> {
-        let name = match &self.made {
-            Some(name) => name,
+        let (name, _) = match &self.made {
+            Some(made) => made,
             None => self.made.insert(make_beside(self.scene_file)?),
         };
         let written = format!("{name}/{}{extension}", self.names.claim(stem));
@@ -57,7 +58,7 @@ impl<'a> Folder<'a> {
     }
 
     pub fn keep(&mut self) {
-        self.made.take().into_iter().for_each(|name| interruption::settled(&self.scene_file.with_file_name(name)));
+        self.made.take().into_iter().for_each(|(_, folder)| folder.keep());
     }
 
     /// A file that names others gets a folder of its own, as deep as their paths climb.
@@ -97,22 +98,13 @@ impl<'a> Folder<'a> {
     }
 }
 
-impl Drop for Folder<'_> {
-    fn drop(&mut self) {
-        if let Some(name) = &self.made {
-            // The error that got us here is the one to report.
-            let _ = fs::remove_dir_all(self.scene_file.with_file_name(name));
-        }
-    }
-}
-
 /// Makes `NAME-files` beside a scene file, or `NAME-files-2` and so on, and gives its name.
-pub fn make_beside(scene_file: &Path) -> Result<String, Error> {
+pub fn make_beside(scene_file: &Path) -> Result<(String, Unfinished), Error> {
     let mut names = Names::default();
     loop {
         let name = names.claim(&format!("{:.100}-files", scene_file.file_stem().unwrap_or_default().to_string_lossy()));
-        match interruption::begin(&scene_file.with_file_name(&name), |path| fs::create_dir(path)) {
-            Ok(()) => return Ok(name),
+        match Unfinished::make(&scene_file.with_file_name(&name), |path| fs::create_dir(path)) {
+            Ok((folder, ())) => return Ok((name, folder)),
             Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {}
             Err(cause) => return Err(Error::cannot_write(&scene_file.with_file_name(name), cause)),
         }
