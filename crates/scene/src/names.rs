@@ -8,7 +8,7 @@ use crate::limits::MAX_FILE_STEM_BYTES;
 #[derive(Clone, Debug, Default)]
 pub struct Names {
     taken: BTreeSet<String>,
-    /// The last number tried for each name that clashed, so that many claims of one name take no longer each.
+    /// For each name that clashed. Every number from 2 to this is taken, so the pieces of a long run need no entries.
     last_number: BTreeMap<String, u64>,
 }
 
@@ -16,22 +16,28 @@ impl Names {
     /// Takes a free, safe name: `wanted`, with `_` for what is unsafe, and `-2`, `-3`, … added if it is taken.
     pub fn claim(&mut self, wanted: &str) -> String {
         let safe = file_safe(wanted);
-        if self.taken.insert(folded(&safe)) {
+        if !self.is_numbered(&folded(&safe)) && self.taken.insert(folded(&safe)) {
             return safe;
         }
         let number = self.last_number.entry(folded(&safe)).or_insert(1);
         loop {
             *number += 1;
             let numbered = format!("{safe}-{number}");
-            if self.taken.insert(folded(&numbered)) {
+            if !self.taken.contains(&folded(&numbered)) {
                 return numbered;
             }
         }
     }
 
-    /// How many are in use.
+    fn is_numbered(&self, name: &str) -> bool {
+        let Some((stem, digits)) = name.rsplit_once('-') else { return false };
+        let number = digits.parse::<u64>().ok().filter(|number| number.to_string() == digits);
+        number.zip(self.last_number.get(stem)).is_some_and(|(number, &last)| (2..=last).contains(&number))
+    }
+
+    /// How many it stores.
     pub fn count(&self) -> usize {
-        self.taken.len()
+        self.taken.len() + self.last_number.len()
     }
 
     /// Marks `name` as in use.
@@ -90,6 +96,16 @@ mod tests {
             assert_eq!(Names::default().claim(wanted), given);
         }
         assert!(Names::default().claim(&"é".repeat(1000)).len() <= MAX_FILE_STEM_BYTES);
+    }
+
+    #[test]
+    fn no_name_is_given_twice_and_numbered_ones_take_no_memory() {
+        let (mut names, mut random, mut given) = (Names::default(), kerf_geometry::Random::new(1), BTreeSet::new());
+        for _ in 0..20_000 {
+            let tail = ["", "-1", "-2", "-02", "-+2", "-9", "-900", "-2-2", "-2-40"][random.below(9)];
+            assert!(given.insert(names.claim(&format!("{}{tail}", ["a", "A", "b"][random.below(3)])).to_lowercase()));
+        }
+        assert!(names.count() <= 36);
     }
 
     #[test]

@@ -15,7 +15,8 @@ use kerf_scene::{Disk, Scene};
 use kerf_sim::{Simulation, Timeline};
 
 const QUICK_STEPS: u64 = 40;
-const REWIND_BUDGET: usize = 64 << 20;
+/// The window's.
+const REWIND_BUDGET: usize = 512 << 20;
 
 fn setting(name: &str) -> Option<u64> {
     std::env::var(name).ok().map(|text| text.parse().unwrap())
@@ -28,10 +29,10 @@ fn start(path: &Path) -> (Scene, Simulation, Timeline) {
     (scene, simulation, timeline)
 }
 
-/// Gives the most memory in use in each tenth of the run, or the first fault.
-fn abuse(path: &Path, steps: u64, mut random: Random) -> Result<[usize; 10], String> {
+/// Gives the first fault. A long run prints the most memory that was in use in each tenth of it.
+fn abuse(path: &Path, steps: u64, mut random: Random) -> Result<(), String> {
     let (mut scene, mut simulation, mut timeline) = start(path);
-    let (mut monkey, mut memory) = (whims::Monkey::new(random.next_u64()), [0; 10]);
+    let (mut monkey, mut memory) = (whims::Monkey::new(random.next_u64()), 0);
     for count in 0..steps {
         if random.below(steps as usize) == 0 {
             (scene, simulation, timeline) = start(path);
@@ -44,10 +45,13 @@ fn abuse(path: &Path, steps: u64, mut random: Random) -> Result<[usize; 10], Str
         timeline.step(&mut simulation, &commands);
         audit::step(&before, &commands, &simulation.frame())
             .map_err(|fault| format!("after {count} steps: {fault}"))?;
-        let most = &mut memory[(10 * count / steps) as usize];
-        *most = counting::live_bytes().max(*most);
+        memory = counting::live_bytes().max(memory);
+        if steps > QUICK_STEPS && (count + 1).is_multiple_of(steps / 10) {
+            let [most, past] = [std::mem::take(&mut memory), timeline.bytes()].map(|bytes| bytes / 1_000_000);
+            println!("{} steps: {most} MB; {past} MB for rewinding; {} bodies", count + 1, before.bodies.len());
+        }
     }
-    Ok(memory)
+    Ok(())
 }
 
 #[test]
@@ -63,7 +67,7 @@ fn no_scene_panics_goes_non_finite_opens_a_solid_or_loses_volume() {
         let random = Random::new(name.bytes().fold(seed, |seed, byte| seed.wrapping_mul(257) ^ u64::from(byte)));
         let began = std::time::Instant::now();
         match std::panic::catch_unwind(|| abuse(&path, steps, random)).unwrap_or(Err("it panicked".into())) {
-            Ok(memory) => println!("{name}: {:.1?}, MB: {:?}", began.elapsed(), memory.map(|bytes| bytes / 1_000_000)),
+            Ok(()) => println!("{name}: {:.1?}", began.elapsed()),
             Err(fault) => faults.push(format!("{name}: {fault}")),
         }
         tried += 1;
