@@ -16,6 +16,10 @@ pub(crate) struct Faces {
     ends: Vec<(usize, Location)>,
 }
 
+pub(crate) fn too_many_triangles(at: Location) -> Fault {
+    at.fault(format!("the mesh has more than the limit of {MAX_TRIANGLES} triangles"))
+}
+
 impl Faces {
     pub(crate) fn vertex_count(&self) -> usize {
         self.positions.len()
@@ -40,7 +44,7 @@ impl Faces {
     pub(crate) fn add_corner(&mut self, index: u32, at: Location) -> Result<(), Fault> {
         // A face has two triangles fewer than it has corners.
         if self.corners.len() >= MAX_TRIANGLES + 2 * (self.ends.len() + 1) {
-            return Err(at.fault(format!("the mesh has more than the limit of {MAX_TRIANGLES} triangles")));
+            return Err(too_many_triangles(at));
         }
         self.corners.push(index);
         Ok(())

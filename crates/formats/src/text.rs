@@ -16,7 +16,8 @@ pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
             let letters = letters.chain(half.iter().map(|_| None));
             Cow::Owned(letters.map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
         }
-        None => String::from_utf8_lossy(bytes),
+        // The strict check is several times faster.
+        None => str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed),
     };
     // DOS tools end a file with Ctrl-Z.
     let trimmed = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);

@@ -1,5 +1,6 @@
 //! Wavefront OBJ. All groups and objects make one mesh.
 
+mod census;
 mod ending;
 mod looks;
 mod mtl;
@@ -11,7 +12,7 @@ use glam::Vec3;
 use kerf_geometry::{Appearance, Pose, TriangleMesh};
 
 use crate::error::{Fault, Location};
-use crate::faces::Faces;
+use crate::faces::{Faces, too_many_triangles};
 use crate::linked::Linked;
 use crate::text::{decode_text, excerpt, number};
 use ending::OpenEnd;
@@ -88,6 +89,9 @@ fn write_name(out: &mut impl Write, name: &str) -> io::Result<()> {
 
 pub(crate) fn read(bytes: &[u8], linked: &mut Linked) -> Result<(TriangleMesh, Appearance), Fault> {
     let text = decode_text(bytes);
+    if let Some(line) = census::line_past_limit(&text) {
+        return Err(too_many_triangles(Location::Line(line)));
+    }
     let mut lines = text.lines().zip(1..).peekable();
     let (mut faces, mut looks) = (Faces::default(), Looks::default());
     let mut words = Vec::new();
