@@ -183,6 +183,9 @@ pub const RISE_TIME: f32 = 0.08;
 /// In cells: how far someone who is caught inside a solid looks for open ground.
 pub const ESCAPE_CELLS: i32 = 10;
 
+/// In cells: how far someone who has no route looks for a straight way to one.
+pub const NOOK_CELLS: i32 = 6;
+
 // Behaviour.
 
 /// In m: a person is at a point when this near.

@@ -6,6 +6,7 @@ use crate::crowd::Crowd;
 use crate::ground::{Ground, Spot, cell_at};
 use crate::group::Party;
 use crate::neighbours::Neighbours;
+use crate::outline::Wall;
 use crate::person::{Condition, News, Person, Task};
 use crate::route::Routes;
 use crate::steer::Steering;
@@ -29,7 +30,9 @@ impl Surroundings<'_> {
     pub fn advance(&self, index: usize, person: &mut Person, steering: &mut Steering) {
         match person.condition {
             Condition::Upright => match self.ground.find(cell_at(person.place()), person.floor) {
-                Some(here) if here.is_open() => self.walk(index, person, &here, steering),
+                Some(here) if here.is_open() && !self.is_caught(person.place(), &here) => {
+                    self.walk(index, person, &here, steering);
+                }
                 Some(here) => self.climb_out(person, &here),
                 None => person.halt(Condition::Falling(0.0)),
             },
@@ -69,6 +72,12 @@ impl Surroundings<'_> {
         {
             person.news = Some(News::Arrived);
         }
+    }
+
+    /// Rubble can come to rest on someone, and yet leave the centre of their cell open.
+    fn is_caught(&self, place: Vec2, here: &Spot) -> bool {
+        let is_too_near = |wall: &Wall| wall.is_rubble && wall.offset(place).length() < WALL_CLEARANCE - OUTLINE_SLACK;
+        here.walls().iter().any(is_too_near) && self.ground.way_out(place, here).is_some()
     }
 
     /// Takes someone on whom a solid has come to rest to the nearest open ground.

@@ -22,7 +22,7 @@ impl Ground {
         self.trace(from, floor, to, |spot, from, to| !spot.walls().iter().any(|wall| wall.crosses(from, to))) == 1.0
     }
 
-    /// The nearest open place for someone who is in a cell that is not. The way there leads through no fixed wall,
+    /// The nearest open place for someone who has no room where they are. The way there leads through no fixed wall,
     /// unless they are inside one.
     pub fn way_out(&self, place: Vec2, here: &Spot) -> Option<Vec2> {
         let floor = here.node.height;

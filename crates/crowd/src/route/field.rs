@@ -12,7 +12,7 @@ use kerf_geometry::Aabb;
 
 use crate::ground::{Ground, SIDES, Spot, cell_at, center_of, span};
 use crate::outline::clearance;
-use crate::tuning::{CELL, OUTLINE_SLACK, WALL_CLEARANCE};
+use crate::tuning::{CELL, NOOK_CELLS, OUTLINE_SLACK, WALL_CLEARANCE};
 
 #[derive(Clone, Copy)]
 struct Sign {
@@ -111,7 +111,8 @@ impl Field {
         }
         *last = None;
         let here = self.ground.find(cell, floor)?;
-        let spot = if self.signs[here.index].is_settled { here } else { self.nearest_settled(place, &here)? };
+        let near = if self.signs[here.index].is_settled { Some(here) } else { self.nearest_settled(place, &here) };
+        let Some(spot) = near else { return self.way_out_of_nook(place, &here) };
         let Sign { remaining, direction: [x, y], .. } = self.signs[spot.index];
         let onward = Vec2::new(x.into(), y.into()).normalize_or_zero();
         let reading = Reading { version, cell: spot.cell, onward, remaining };
@@ -143,6 +144,17 @@ impl Field {
             }
         }
         nearest.1
+    }
+
+    /// A crowd can push someone through a gap that is too narrow for the grid.
+    fn way_out_of_nook(&self, place: Vec2, here: &Spot) -> Option<Bearing> {
+        let (floor, cells) = (here.node.height, span(here.cell - NOOK_CELLS, here.cell + NOOK_CELLS));
+        let spots = cells.filter_map(|cell| self.ground.find(cell, floor));
+        let exits =
+            spots.filter(|spot| self.signs[spot.index].is_settled && self.ground.is_clear(place, floor, spot.center()));
+        let exit = exits.min_by(|a, b| a.center().distance(place).total_cmp(&b.center().distance(place)))?;
+        let (direction, distance) = (exit.center() - place).normalize_and_length();
+        Some(Bearing { direction, remaining: self.signs[exit.index].remaining + distance })
     }
 }
 

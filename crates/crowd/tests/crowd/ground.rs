@@ -183,3 +183,24 @@ fn someone_under_rubble_climbs_out_on_their_own_side_of_a_wall() {
     stage.block([-2.0, 0.0, -1.5], [0.0, 0.6, 1.5]).role = Role::Rubble;
     stage.finish(12.0, |stage| assert!(stage.position(0).x < 0.0));
 }
+
+#[test]
+fn someone_climbs_out_wherever_the_edge_of_rubble_lies_in_their_cell() {
+    for case in 0..25 {
+        let (x, edge) = (0.01 + 0.05 * (case / 5) as f32, 0.03 + 0.05 * (case % 5) as f32);
+        let mut stage = Stage::floored([-6.0, -6.0], [6.0, 6.0]);
+        stage.add(walker(spot(x, 0.0), area([-6.0, 5.0], [6.0, 6.0])));
+        stage.block([-2.0, 0.0, -1.5], [edge, 0.6, 1.5]).role = Role::Rubble;
+        stage.finish(12.0, |stage| assert!(stage.position(0).x > x - 0.2));
+    }
+}
+
+#[test]
+fn someone_finds_the_way_out_of_a_nook_that_is_too_narrow_for_the_grid() {
+    let mut stage = Stage::floored([-6.0, -6.0], [6.0, 6.0]);
+    stage.add(walker(spot(-0.9, 0.0), area([5.0, -6.0], [6.0, 6.0])));
+    for (min, max) in [([-2.0, 0.22], [0.0, 1.0]), ([-2.0, -1.0], [0.0, -0.29]), ([-2.0, -1.0], [-1.2, 1.0])] {
+        stage.block([min[0], 0.0, min[1]], [max[0], 0.6, max[1]]).role = Role::Rubble;
+    }
+    stage.finish(12.0, |stage| assert!(stage.position(0).x > 0.0 || stage.position(0).z.abs() < 0.12));
+}
