@@ -102,7 +102,7 @@ impl Bake {
         let [start, before] = self.times.unwrap_or([frame.time; 2]);
         let [before, now] = [before, frame.time].map(|time| (time - start) as f32);
         self.times = Some([start, frame.time]);
-        for body in &frame.bodies {
+        for body in frame.bodies.iter() {
             let is_being_cut = frame.cuts.binary_search_by_key(&body.id, |cut| cut.0).is_ok();
             let index = self.cast.get(&body.info.name).copied().unwrap_or_else(|| {
                 self.cast.insert(body.info.name.clone(), self.actors.len());

@@ -8,6 +8,7 @@ mod box3d;
 mod measure;
 mod outcome;
 mod rapier;
+mod rubble;
 mod table;
 mod workload;
 
@@ -27,7 +28,7 @@ struct Arguments {
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
     /// The scenes to run
-    #[arg(long, value_delimiter = ',', default_value = "convex-pile,large-pyramid")]
+    #[arg(long, value_delimiter = ',', default_value = "convex-pile,rubble,large-pyramid")]
     scene: Vec<Benchmark>,
     /// The engines to run
     #[arg(long, value_delimiter = ',', default_value = "kerf,box3d,rapier")]
@@ -74,10 +75,10 @@ fn compare(arguments: &Arguments) -> Result<()> {
     if cfg!(debug_assertions) || cfg!(all(target_arch = "x86_64", not(target_feature = "avx2"))) {
         return Err("this build would handicap the peers; start it with scripts/peers".into());
     }
-    let mut verdicts = Vec::new();
+    let mut results = Vec::new();
     println!("{}", table::HEADING);
     for &benchmark in &arguments.scene {
-        let workload = benchmark.load()?;
+        benchmark.prepare()?;
         for &threads in &arguments.threads {
             let mut runs = vec![Vec::new(); arguments.engine.len()];
             for round in 0..arguments.runs as usize {
@@ -90,10 +91,13 @@ fn compare(arguments: &Arguments) -> Result<()> {
             }
             let medians: Vec<_> = runs.into_iter().map(measure::median).collect();
             print!("{}", table::rows(benchmark, threads, &medians));
-            verdicts.extend(table::verdict(&workload, threads, &medians));
+            results.push((benchmark, threads, medians));
         }
     }
     println!("\nEach time is the median of {} alternating runs.", arguments.runs);
-    verdicts.iter().for_each(|verdict| println!("- {verdict}"));
+    // Not before, since a child's peak memory starts at this process's.
+    for (benchmark, threads, medians) in results {
+        table::verdict(&benchmark.load()?, threads, &medians).inspect(|verdict| println!("- {verdict}"));
+    }
     Ok(())
 }

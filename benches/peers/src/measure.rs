@@ -31,7 +31,7 @@ pub fn run(engine: Engine, benchmark: Benchmark, threads: u32, kerf: &Path) -> R
     let file = harness.with_file_name(format!("outcome-{}.json", process::id()));
     let mut command = Command::new(if engine == Engine::Kerf { kerf } else { &harness });
     if engine == Engine::Kerf {
-        command.arg("run").arg(benchmark.file()).args(["--steps", &benchmark.steps().to_string(), "--report"]);
+        command.arg("run").arg(benchmark.file()?).args(["--steps", &benchmark.steps().to_string(), "--report"]);
     } else {
         let name = format!("{engine:?}").to_lowercase();
         command.arg("--kerf").arg(kerf).args(["--engine", &name, "--scene", benchmark.name(), "--outcome"]);

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use kerf_geometry::{Convex, Hull, Part, Pose};
 use kerf_scene::{Body, Disk, Motion, World};
 
-use crate::Result;
+use crate::{Result, rubble};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Benchmark {
     ConvexPile,
+    Rubble,
     LargePyramid,
 }
 
@@ -29,24 +30,36 @@ impl Benchmark {
     pub fn name(self) -> &'static str {
         match self {
             Self::ConvexPile => "convex-pile",
+            Self::Rubble => "rubble",
             Self::LargePyramid => "large-pyramid",
         }
     }
 
     pub fn steps(self) -> u32 {
         match self {
-            Self::ConvexPile => 500,
+            Self::ConvexPile | Self::Rubble => 500,
             Self::LargePyramid => 200,
         }
     }
 
     /// From this package's folder, which is where `scripts/peers` runs it.
-    pub fn file(self) -> PathBuf {
-        format!("../../scenes/{}.toml", self.name()).into()
+    pub fn file(self) -> Result<PathBuf> {
+        Ok(match self {
+            Self::Rubble => std::env::current_exe()?.with_file_name("rubble.toml"),
+            _ => format!("../../scenes/{}.toml", self.name()).into(),
+        })
+    }
+
+    /// Writes its file, unless it is a built-in scene.
+    pub fn prepare(self) -> Result<()> {
+        if self == Self::Rubble {
+            std::fs::write(self.file()?, rubble::scene())?;
+        }
+        Ok(())
     }
 
     pub fn load(self) -> Result<Workload> {
-        let scene = kerf_scene::load(&Disk, &self.file(), &[])?;
+        let scene = kerf_scene::load(&Disk, &self.file()?, &[])?;
         if !scene.joints.is_empty() || scene.bodies.iter().any(|body| body.motion == Motion::Kinematic) {
             return Err("joints and kinematic bodies are not passed on to the peers".into());
         }

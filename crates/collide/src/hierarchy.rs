@@ -48,6 +48,13 @@ impl Hierarchy {
         self.nodes.first().map_or(Aabb::EMPTY, Node::bounds)
     }
 
+    /// Which of so many zones an item was in when the tree was built. They hold about equal numbers, and those with near
+    /// numbers lie together.
+    #[inline]
+    pub fn zone_of(&self, item: u32, zones: usize) -> usize {
+        self.slots.get(item as usize).map_or(0, |slot| (slot.node() * zones) as u32 / self.nodes.len() as u32) as usize
+    }
+
     /// Changes the box of one item, and refits the nodes above it.
     pub fn update(&mut self, item: u32, mut bounds: Aabb) {
         let mut slot = self.slots[item as usize];

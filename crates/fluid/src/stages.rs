@@ -1,9 +1,7 @@
 //! The calls of a [`World`] that work in lanes, and the choice of those.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use glam::Vec3;
-use kerf_lanes::{Kernel, Lanes, Simd};
+use kerf_lanes::{Kernel, Lanes, Simd, with_threads_awake};
 
 use crate::fill::Fill;
 use crate::picture::Picture;
@@ -27,33 +25,6 @@ macro_rules! in_lanes {
         }
         with_threads_awake(|| $simd.run(Call($($argument),*)))
     }};
-}
-
-/// Keeps the pool's other threads looking for tasks until `work` is done. A sub-step has about a hundred short passes,
-/// and a thread that slept between two would wake too late to help with the next.
-fn with_threads_awake<T>(work: impl FnOnce() -> T) -> T {
-    /// It also ends their wait if `work` panics.
-    struct Finish<'a>(&'a AtomicBool);
-
-    impl Drop for Finish<'_> {
-        fn drop(&mut self) {
-            self.0.store(true, Ordering::Release);
-        }
-    }
-
-    let Some(own) = rayon::current_thread_index().filter(|_| rayon::current_num_threads() > 1) else { return work() };
-    let is_done = &AtomicBool::new(false);
-    rayon::in_place_scope(|scope| {
-        let _finish = Finish(is_done);
-        scope.spawn_broadcast(move |_, context| {
-            while context.index() != own && !is_done.load(Ordering::Acquire) {
-                if rayon::yield_now() != Some(rayon::Yield::Executed) {
-                    std::thread::yield_now();
-                }
-            }
-        });
-        work()
-    })
 }
 
 impl World {

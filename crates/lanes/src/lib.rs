@@ -7,15 +7,19 @@
 //! The lane types are private. Generic code can meet one only through [`Simd::run`], which has checked the processor,
 //! and that is what makes their operations safe to call.
 
+mod cache;
 mod lanes;
 mod level;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod scalar;
+mod threads;
 mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+pub use cache::prefetch;
 pub use lanes::{Lanes, MAX_WIDTH, Mask, Quad, SetLanes};
 pub use level::{Kernel, Simd, SimdError};
+pub use threads::with_threads_awake;
 pub use vector::{Rotations, Vectors};

@@ -65,7 +65,7 @@ impl World {
         }
         let ratio = dt / before;
         for manifold in
-            self.pairs.iter_mut().flat_map(|pair| &mut pair.contact).flat_map(|contact| &mut contact.manifolds)
+            self.pairs.runs_mut().iter_mut().flat_map(|run| run.manifolds_mut()).flat_map(|(_, manifolds)| manifolds)
         {
             manifold.slots.iter_mut().for_each(|point| point.impulse *= ratio);
             (manifold.friction_impulse, manifold.rolling_impulse) =

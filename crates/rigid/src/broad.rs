@@ -1,6 +1,6 @@
 //! The broad phase: one hierarchy over a roomy box for each body, so that most bodies cost nothing in most steps.
 //!
-//! It reports only pairs that have begun to overlap. The world keeps a pair for as long as its boxes overlap.
+//! It reports only pairs that have begun to overlap. The world keeps a pair until its boxes are seen to have parted.
 
 use glam::Vec3;
 use kerf_collide::Hierarchy;
@@ -11,7 +11,7 @@ use crate::body::Body;
 use crate::tolerance::{BOUNDS_LOOKAHEAD, BOUNDS_PADDING, CONTACT_MARGIN, MOVES_PER_REBUILD};
 
 /// Bodies in one task. Fewer would cost more to hand to a thread than to do.
-const QUERIES_PER_TASK: usize = 128;
+const QUERIES_PER_TASK: usize = 64;
 
 #[derive(Clone, Debug, Default)]
 pub struct BroadPhase {
@@ -23,6 +23,7 @@ pub struct BroadPhase {
     moved: Vec<u32>,
     hierarchy: Hierarchy,
     moves_since_build: usize,
+    moves_since_pruning: usize,
 }
 
 impl BroadPhase {
@@ -45,8 +46,23 @@ impl BroadPhase {
         self.moved.push(body);
     }
 
-    pub fn has_moves(&self) -> bool {
-        !self.moved.is_empty()
+    pub fn hierarchy(&self) -> &Hierarchy {
+        &self.hierarchy
+    }
+
+    /// Calls `work` after [`Self::new_pairs`], and meanwhile builds the hierarchy again if it has grown loose. `work`
+    /// gets every box if it is time to drop the pairs that have parted, with this many bodies awake.
+    pub fn tidy_during(&mut self, awake: usize, work: impl FnOnce(Option<&[Aabb]>) + Send) {
+        let bounds = Some(&self.bounds[..]).filter(|_| self.moves_since_pruning >= awake.max(1));
+        if bounds.is_some() {
+            self.moves_since_pruning = 0;
+        }
+        if self.moves_since_build > MOVES_PER_REBUILD * self.bounds.len() {
+            (self.hierarchy, self.moves_since_build) =
+                (rayon::join(|| Hierarchy::build(&self.bounds), || work(bounds)).0, 0);
+        } else {
+            work(bounds);
+        }
     }
 
     /// A new box for a moving body, if the one that it has would not hold it for the step or is far too large.
@@ -80,7 +96,7 @@ impl BroadPhase {
             keys
         };
         let mut keys = self.moved.par_chunks(QUERIES_PER_TASK).map(search).collect::<Vec<_>>().concat();
-        keys.sort_unstable();
+        keys.par_sort_unstable();
         keys.dedup();
 
         for body in self.moved.drain(..) {
@@ -91,7 +107,8 @@ impl BroadPhase {
 
     fn update_hierarchy(&mut self) {
         self.moves_since_build += self.moved.len();
-        if self.hierarchy.len() != self.bounds.len() || self.moves_since_build > MOVES_PER_REBUILD * self.bounds.len() {
+        self.moves_since_pruning += self.moved.len();
+        if self.hierarchy.len() != self.bounds.len() {
             self.hierarchy = Hierarchy::build(&self.bounds);
             self.moves_since_build = 0;
         } else if 8 * self.moved.len() > self.bounds.len() {

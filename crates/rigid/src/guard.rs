@@ -6,9 +6,12 @@
 //! centre of a convex piece never belongs inside another shape: where it would enter one, the pair is moved apart until
 //! the piece is back on the side that it came from. Velocities are left for the next step's contact.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 use kerf_geometry::{Pose, rotation_to_vector};
 use kerf_lanes::Simd;
+use rayon::prelude::*;
 
 use crate::body::{Activity, Body};
 use crate::broad::pair_key;
@@ -20,23 +23,38 @@ use crate::world::World;
 /// With the first pass, enough to settle into a corner of three walls.
 const ROUNDS: usize = 2;
 
+const CHECKS_PER_TASK: usize = 32;
+
 impl World {
     pub(crate) fn hold_back(&mut self, solution: &Solution, simd: Simd) {
-        let (mut moved, mut with_shells) = (Vec::new(), Vec::new());
-        for &index in &solution.fast_bodies {
-            for other in self.neighbors_on_path(index) {
-                self.hold_apart([index, other], GUARDED_TRAVEL, simd, &mut moved, &mut with_shells);
+        // Few need anything done, so all are first looked at side by side.
+        let neighbors = |&index: &u32| {
+            let is_clear = |other: u32| (other, self.is_clear([index, other], GUARDED_TRAVEL, simd));
+            self.neighbors_on_path(index).into_iter().map(is_clear).collect::<Vec<_>>()
+        };
+        let neighbors: Vec<_> = solution.fast_bodies.par_iter().with_min_len(CHECKS_PER_TASK).map(neighbors).collect();
+        let pressed = solution.pressed_pairs.par_iter().with_min_len(CHECKS_PER_TASK);
+        let is_present = |pair: &&[u32; 2]| pair.iter().all(|&end| self.bodies[end].activity != Activity::SetAside);
+        let pressed: Vec<_> = pressed.filter(is_present).map(|&pair| (pair, self.is_clear(pair, 0.0, simd))).collect();
+
+        let (mut moved, mut with_shells) = (BTreeSet::new(), Vec::new());
+        for (&index, mut neighbors) in solution.fast_bodies.iter().zip(neighbors) {
+            if moved.contains(&index) {
+                neighbors = self.neighbors_on_path(index).into_iter().map(|other| (other, false)).collect();
+            }
+            for (other, was_clear) in neighbors {
+                if !was_clear || moved.contains(&index) || moved.contains(&other) {
+                    self.hold_apart([index, other], GUARDED_TRAVEL, simd, &mut moved, &mut with_shells);
+                }
             }
         }
-        for &pair in &solution.pressed_pairs {
-            if pair.iter().all(|&end| self.bodies[end].activity != Activity::SetAside) {
+        for (pair, was_clear) in pressed {
+            if !was_clear || pair.iter().any(|end| moved.contains(end)) {
                 self.hold_apart(pair, 0.0, simd, &mut moved, &mut with_shells);
             }
         }
         // Bodies that cannot be moved have the last word.
         for _ in 0..ROUNDS {
-            moved.sort_unstable();
-            moved.dedup();
             for index in std::mem::take(&mut moved) {
                 for other in self.neighbors_on_path(index) {
                     if !self.bodies[other].is_dynamic() || self.bodies[other].shape.is_shell() {
@@ -59,20 +77,31 @@ impl World {
         neighbors
     }
 
+    /// `None` if either is a shell.
+    fn wall_and_mover(&self, [index, other]: [u32; 2]) -> Option<[u32; 2]> {
+        let (own, its) = (&self.bodies[index].shape, &self.bodies[other].shape);
+        (!own.is_shell() && !its.is_shell()).then(|| if its.outranks(own) { [other, index] } else { [index, other] })
+    }
+
+    /// Whether [`Self::hold_apart`] would do nothing.
+    fn is_clear(&self, pair: [u32; 2], least_travel: f32, simd: Simd) -> bool {
+        self.wall_and_mover(pair).is_some_and(|[wall, mover]| {
+            shift_of_centers(&self.bodies[wall], &self.bodies[mover], least_travel, simd).is_none()
+        })
+    }
+
     /// Skips a piece whose centre moved by less than `least_travel` of its half-thickness. Leaves shells for later.
     fn hold_apart(
         &mut self,
         [index, other]: [u32; 2],
         least_travel: f32,
         simd: Simd,
-        moved: &mut Vec<u32>,
+        moved: &mut BTreeSet<u32>,
         with_shells: &mut Vec<[u32; 2]>,
     ) {
-        if self.bodies[index].shape.is_shell() || self.bodies[other].shape.is_shell() {
+        let Some([wall_index, mover_index]) = self.wall_and_mover([index, other]) else {
             return with_shells.push([index, other]);
-        }
-        let outranks = self.bodies[other].shape.outranks(&self.bodies[index].shape);
-        let (wall_index, mover_index) = if outranks { (other, index) } else { (index, other) };
+        };
         let (wall, mover) = (&self.bodies[wall_index], &self.bodies[mover_index]);
         let Some(shift) = shift_of_centers(wall, mover, least_travel, simd) else { return };
 
@@ -82,7 +111,7 @@ impl World {
                 self.wake(index);
                 let body = &mut self.bodies[index];
                 body.pose.position += shift * body.inverse_mass;
-                moved.push(index);
+                moved.insert(index);
             }
         }
     }
@@ -109,16 +138,24 @@ fn pose_at(body: &Body, fraction: f32) -> Pose {
 /// If the centre of `piece` passed into `wall` in the last step, the shift in world space that takes it back out.
 fn shift_out(wall: &Body, mover: &Body, piece: &Piece, least_travel: f32, simd: Simd) -> Option<Vec3> {
     let relative_at = |fraction: f32| pose_at(wall, fraction).inverse() * pose_at(mover, fraction);
-    let (start, end) = (start_of(wall).inverse() * start_of(mover), wall.pose.inverse() * mover.pose);
-    let mut from = start.transform_point(piece.center);
-    let last = end.transform_point(piece.center);
-    if from.distance(last) <= least_travel * piece.inner_radius {
+    let center_in = |wall: &Pose, mover: &Pose| wall.inverse_transform_point(mover.transform_point(piece.center));
+    let (mut from, last) = (center_in(&start_of(wall), &start_of(mover)), center_in(&wall.pose, &mover.pose));
+    let travel = from.distance(last);
+    if travel <= least_travel * piece.inner_radius {
         return None;
     }
 
     // In the frame of a wall that turns, the path is a curve.
-    let turn = rotation_to_vector(start_of(wall).rotation.inverse() * wall.pose.rotation).length();
-    let count = ((turn / TURN_PER_PIECE) as usize + 1).min(MAX_PIECES);
+    let turn = start_of(wall).rotation.inverse() * wall.pose.rotation;
+    let is_straight = 2.0 * turn.xyz().length() < TURN_PER_PIECE;
+    if is_straight && from.length() + last.length() - travel > 2.0 * wall.shape.radius {
+        return None;
+    }
+    let count = if is_straight {
+        1
+    } else {
+        ((rotation_to_vector(turn).length() / TURN_PER_PIECE) as usize + 1).min(MAX_PIECES)
+    };
     let (entry, normal) = (1..=count).find_map(|part| {
         let to =
             if part == count { last } else { relative_at(part as f32 / count as f32).transform_point(piece.center) };
@@ -127,6 +164,7 @@ fn shift_out(wall: &Body, mover: &Body, piece: &Piece, least_travel: f32, simd: 
         Some((origin.lerp(to, hit.distance), hit.normal))
     })?;
 
+    let (start, end) = (start_of(wall).inverse() * start_of(mover), wall.pose.inverse() * mover.pose);
     let lowest =
         |pose: &Pose| piece.least_along(pose.rotation.inverse() * normal, simd) + normal.dot(pose.position - entry);
     let to_be_clear = lowest(&start).min(0.0) - lowest(&end);

@@ -72,7 +72,7 @@ impl World {
 
     fn forget_contacts(&mut self, index: u32) {
         self.wake_around(index);
-        self.pairs.retain(|pair| !pair.ends().contains(&index));
+        self.pairs.extract(|pair| pair.ends().contains(&index));
         self.broad.forget_pairs(index);
     }
 }

@@ -1,11 +1,14 @@
 //! Sleep. Dynamic bodies that are linked by contacts and joints form an island, which sleeps and wakes as one.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 use kerf_geometry::DisjointSets;
+use rayon::prelude::*;
 
 use crate::body::{Activity, Body};
-use crate::pair::Pair;
-use crate::slots::Handle;
+use crate::pairs::{Pair, Run};
+use crate::proxy::Trait;
 use crate::tolerance::{FLOATING_SLEEP_SPEED, SLEEP_FALLS, SLEEP_TIME};
 use crate::world::World;
 
@@ -16,9 +19,26 @@ pub struct Island {
     pairs: Vec<Pair>,
 }
 
-impl Island {
-    pub fn len(&self) -> usize {
-        self.bodies.len()
+/// How near a body is to sleep. All false is a body that is not awake.
+#[derive(Clone, Copy, Default)]
+pub struct Calm {
+    is_awake: bool,
+    is_simulated: bool,
+    is_restless: bool,
+    is_rested: bool,
+    drifts: bool,
+}
+
+impl Calm {
+    /// `body` is awake.
+    pub fn of(body: &Body, gravity: f32) -> Self {
+        let time_to_start = || if gravity > 0.0 { SLEEP_FALLS * (body.shape.radius / gravity).sqrt() } else { 0.0 };
+        let is_still = body.rest_time >= SLEEP_TIME[0] && body.rest_time >= time_to_start().min(SLEEP_TIME[1]);
+        let is_rested =
+            body.is_dynamic() && (is_still || body.rubble.as_ref().is_some_and(|rubble| rubble.has_settled()));
+        let speed = || body.velocity.length() + body.angular_velocity.length() * body.shape.radius;
+        let drifts = is_rested && speed() > FLOATING_SLEEP_SPEED;
+        Self { is_awake: true, is_simulated: body.is_dynamic(), is_restless: body.is_restless(), is_rested, drifts }
     }
 }
 
@@ -33,86 +53,72 @@ impl World {
             body.stir();
             self.broad.forget_pairs(index);
         }
+        self.sleepers -= bodies.len();
         self.awake.extend(bodies);
-        self.pairs.extend(pairs);
+        self.pairs.insert(pairs);
         self.needs_sorting = true;
     }
 
+    /// The proxies must be up to date.
     pub(crate) fn wake_touched(&mut self) {
-        if self.islands.len() == 0 {
+        if self.sleepers == 0 {
             return;
         }
-        let is_asleep = |index: u32| matches!(self.bodies[index].activity, Activity::Asleep(_));
-        let links = self.links().filter_map(|(body, other)| Some([(body, other?), (other?, body)])).flatten();
-        let struck = links.filter(|&(body, other)| is_asleep(body) && self.bodies[other].is_restless());
-        for (body, _) in struck.collect::<Vec<_>>() {
-            self.wake(body);
-        }
-    }
-
-    /// Each contact and joint, as a body and what it is linked to. `None` is the world.
-    fn links(&self) -> impl Iterator<Item = (u32, Option<u32>)> {
-        let contacts =
-            self.pairs.iter().filter(|pair| pair.contact.is_some()).map(|pair| (pair.first, Some(pair.second)));
-        contacts.chain(self.joints.iter().map(|(_, joint)| (joint.body, joint.base)))
-    }
-
-    pub(crate) fn sleep_still_islands(&mut self) {
-        let gravity = self.settings.gravity.length();
-        let time_to_start =
-            |body: &Body| if gravity > 0.0 { SLEEP_FALLS * (body.shape.radius / gravity).sqrt() } else { 0.0 };
-        let is_rested = |body: &Body| {
-            let is_still = body.rest_time >= SLEEP_TIME[0] && body.rest_time >= time_to_start(body).min(SLEEP_TIME[1]);
-            body.is_simulated() && (is_still || body.rubble.as_ref().is_some_and(|rubble| rubble.has_settled()))
+        let struck = |[first, second]: [u32; 2]| {
+            let strikes = |body: u32, other: u32| {
+                self.proxies[body as usize].is(Trait::Restless) & self.proxies[other as usize].is(Trait::Asleep)
+            };
+            if strikes(first, second) { Some(second) } else { strikes(second, first).then_some(first) }
         };
-        if !self.awake.iter().any(|&index| is_rested(&self.bodies[index])) {
+        let mut sleepers: Vec<Vec<u32>> =
+            self.pairs.runs().par_iter().map(|run| run.links().filter_map(struck).collect()).collect();
+        sleepers.push(self.joints.iter().filter_map(|(_, joint)| struck([joint.body, joint.base?])).collect());
+        sleepers.into_iter().flatten().for_each(|body| self.wake(body));
+    }
+
+    /// `of_awake` has one for each of `awake`.
+    pub(crate) fn sleep_still_islands(&mut self, of_awake: &[Calm]) {
+        if !of_awake.iter().any(|calm| calm.is_rested) {
             return;
         }
-        let mut groups = self.group_awake_bodies();
-        for &index in &self.awake {
-            let body = &self.bodies[index];
-            let drifts =
-                (body.velocity.length() + body.angular_velocity.length() * body.shape.radius) > FLOATING_SLEEP_SPEED;
+        let mut calms = vec![Calm::default(); self.bodies.capacity()];
+        self.awake.iter().zip(of_awake).for_each(|(&index, &calm)| calms[index as usize] = calm);
+        let mut groups = self.group_awake_bodies(&calms);
+        for (&index, calm) in self.awake.iter().zip(of_awake) {
             let group = groups.of(index);
-            if !is_rested(body) || (drifts && !group.is_held_up) {
-                group.is_busy = true;
-            }
+            group.is_busy |= !calm.is_rested | (calm.drifts & !group.is_held_up);
         }
 
-        let count = self.awake.len();
-        self.awake.retain(|&index| {
-            let group = groups.of(index);
-            if !group.is_busy {
-                let island = *group.island.get_or_insert_with(|| self.islands.insert(Island::default()));
-                self.islands[island.index].bodies.push(index);
-                let body = &mut self.bodies[index];
-                (body.activity, body.velocity, body.angular_velocity) =
-                    (Activity::Asleep(island), Vec3::ZERO, Vec3::ZERO);
-            }
-            group.is_busy
-        });
-        if self.awake.len() < count {
-            self.put_away_sleeping_pairs();
+        let mut islands = BTreeMap::new();
+        for index in self.awake.extract_if(.., |&mut index| !groups.of(index).is_busy).collect::<Vec<_>>() {
+            let group = groups.sets.find(index as usize);
+            let island = *islands.entry(group).or_insert_with(|| self.islands.insert(Island::default()));
+            self.islands[island.index].bodies.push(index);
+            let body = &mut self.bodies[index];
+            (body.activity, body.velocity, body.angular_velocity) = (Activity::Asleep(island), Vec3::ZERO, Vec3::ZERO);
+            (calms[index as usize].is_awake, self.sleepers) = (false, self.sleepers + 1);
+        }
+        if !islands.is_empty() {
+            self.put_away_sleeping_pairs(&calms);
         }
     }
 
-    fn group_awake_bodies(&self) -> Groups {
-        let len = self.bodies.capacity();
-        let mut groups = Groups { sets: DisjointSets::new(len), groups: vec![Group::default(); len] };
-        let simulated = |end: Option<u32>| end.filter(|&index| self.bodies[index].is_simulated());
+    fn group_awake_bodies(&self, calms: &[Calm]) -> Groups {
+        let mut groups = Groups { sets: DisjointSets::new(calms.len()), groups: vec![Group::default(); calms.len()] };
+        let calm = |end: Option<u32>| end.map_or(Calm::default(), |index| calms[index as usize]);
         let mut supports = Vec::new();
-        for (body, other) in self.links() {
-            match (simulated(Some(body)), simulated(other)) {
-                (Some(body), Some(other)) => groups.sets.join(body as usize, other as usize),
-                (Some(body), None) => supports.push((body, other)),
-                (None, Some(other)) => supports.push((other, Some(body))),
-                (None, None) => {}
-            }
-        }
-        for (body, support) in supports {
+        let contacts = self.pairs.runs().iter().flat_map(Run::links).map(|[first, second]| (first, Some(second)));
+        contacts.chain(self.joints.iter().map(|(_, joint)| (joint.body, joint.base))).for_each(|(body, other)| match (
+            calm(Some(body)),
+            other.filter(|_| calm(other).is_simulated),
+        ) {
+            (own, Some(other)) if own.is_simulated => groups.sets.join(body as usize, other as usize),
+            (own, Some(other)) => supports.push((other, own.is_restless)),
+            (own, None) => supports.extend(own.is_simulated.then(|| (body, calm(other).is_restless))),
+        });
+        for (body, is_moving) in supports {
             let group = groups.of(body);
-            group.is_held_up = true;
-            group.is_busy |= support.is_some_and(|support| self.bodies[support].is_restless());
+            (group.is_held_up, group.is_busy) = (true, group.is_busy | is_moving);
         }
         for (_, grip) in self.joints.iter().filter(|(_, joint)| joint.kind.is_hand()) {
             groups.of(grip.body).is_busy = true;
@@ -121,11 +127,12 @@ impl World {
     }
 
     /// Pairs with no body awake go to their island if they touch, and are found again on waking if they do not.
-    fn put_away_sleeping_pairs(&mut self) {
-        let bodies = &self.bodies;
-        for pair in self.pairs.extract_if(.., |pair| !pair.ends().iter().any(|&end| bodies[end].is_awake())) {
-            let island = pair.ends().into_iter().find_map(|end| match bodies[end].activity {
-                Activity::Asleep(island) => Some(island),
+    fn put_away_sleeping_pairs(&mut self, calms: &[Calm]) {
+        let is_awake = |end: u32| calms[end as usize].is_awake;
+        for pair in self.pairs.extract(|pair| !(is_awake(pair.first) | is_awake(pair.second))) {
+            // It goes with a body that has just fallen asleep, so an island's pairs stay in order.
+            let island = pair.ends().into_iter().find_map(|end| match self.bodies[end].activity {
+                Activity::Asleep(island) if calms[end as usize].is_simulated => Some(island),
                 _ => None,
             });
             if let Some(island) = island.filter(|_| pair.contact.is_some()) {
@@ -140,7 +147,6 @@ struct Group {
     /// Whether it touches or hangs from something that cannot be moved.
     is_held_up: bool,
     is_busy: bool,
-    island: Option<Handle>,
 }
 
 struct Groups {

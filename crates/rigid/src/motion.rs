@@ -22,12 +22,9 @@ pub struct Advance {
 impl Body {
     /// Returns whether the solver may have sent it through something.
     pub fn advance(&mut self, advance: &Advance, dt: f32) -> bool {
-        let tumbled = if self.is_dynamic() { tumble(self.shape.moments, advance.spin, dt) } else { None };
+        let tumbled = if self.is_dynamic() { tumble(self.shape.moments, advance, dt) } else { None };
         let spin = tumbled.map_or(advance.spin, |(spin, _)| spin);
-        let turn = match tumbled {
-            Some((_, turn)) if !advance.is_constrained => turn,
-            _ => rotation_from_vector(advance.turn),
-        };
+        let turn = tumbled.and_then(|(_, turn)| turn).unwrap_or_else(|| rotation_from_vector(advance.turn));
 
         self.previous_pose = self.pose;
         self.pose = Pose::new(self.pose.position + advance.shift, (self.pose.rotation * turn).normalize());
@@ -50,9 +47,10 @@ impl Body {
 }
 
 /// Euler's equations for a free body over `dt`, by the implicit midpoint rule, which keeps both the energy and the
-/// size of the angular momentum. Returns the new spin and the turn; `None` if the spin does not change, or is too fast
-/// to follow.
-fn tumble(moments: Vec3, mut spin: Vec3, dt: f32) -> Option<(Vec3, Quat)> {
+/// size of the angular momentum. Returns the new spin, and the turn unless the solver's stands; `None` if the spin does
+/// not change, or is too fast to follow.
+fn tumble(moments: Vec3, advance: &Advance, dt: f32) -> Option<(Vec3, Option<Quat>)> {
+    let mut spin = advance.spin;
     let coupling = (moments.yzx() - moments.zxy()) / moments;
     let rate = |spin: Vec3| coupling * spin.yzx() * spin.zxy();
     if rate(spin).length_squared() * dt * dt <= spin.length_squared() * (f32::EPSILON * f32::EPSILON) {
@@ -67,9 +65,14 @@ fn tumble(moments: Vec3, mut spin: Vec3, dt: f32) -> Option<(Vec3, Quat)> {
     for _ in 0..=count {
         let middle = (0..MIDPOINT_ITERATIONS).fold(spin, |middle, _| spin + rate(middle) * (0.5 * piece));
         spin += rate(middle) * piece;
-        turn *= rotation_from_vector(middle * piece);
+        if !advance.is_constrained {
+            turn *= rotation_from_vector(middle * piece);
+        }
+    }
+    if advance.is_constrained {
+        return Some((spin, None));
     }
     // The turn is right only to second order. This last touch keeps the direction of the momentum as well.
     let lean = (turn * (moments * spin)).normalize_or_zero().cross(momentum.normalize_or_zero());
-    Some((spin, Quat::from_vec4((0.5 * lean).extend(1.0)) * turn))
+    Some((spin, Some(Quat::from_vec4((0.5 * lean).extend(1.0)) * turn)))
 }

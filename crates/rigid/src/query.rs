@@ -1,5 +1,7 @@
 //! Reading the world.
 
+use std::ops::Range;
+
 use glam::Vec3;
 use kerf_geometry::{Aabb, Pose};
 use kerf_lanes::Simd;
@@ -8,7 +10,7 @@ use crate::body::{Activity, Body, BodyId, BodyState};
 use crate::joint::{JointId, JointState};
 use crate::manifold::Manifold;
 use crate::narrow::Collider;
-use crate::pair::Pair;
+use crate::pairs::Pair;
 use crate::shape::{RayHit, Shape};
 use crate::slots::Handle;
 use crate::solver::UNCOLORED;
@@ -78,6 +80,19 @@ impl World {
         self.bodies.len()
     }
 
+    /// A number that goes up whenever a body may have changed.
+    pub fn revision(&self) -> u64 {
+        self.bodies.revision()
+    }
+
+    /// The bodies in a range of [indices](BodyId::index) that may have come or changed since a revision, in order.
+    pub fn changed_bodies(&self, since: u64, indices: Range<usize>) -> impl Iterator<Item = (BodyId, BodyState)> {
+        self.bodies.changed(since, indices).map(|(index, body)| {
+            let handle = self.bodies.handle(index);
+            (BodyId(handle), self.state_of(handle, body))
+        })
+    }
+
     /// Every body, in ascending order of id.
     pub fn bodies(&self) -> impl Iterator<Item = (BodyId, BodyState)> {
         self.bodies.iter().map(|(handle, body)| (BodyId(handle), self.state_of(handle, body)))
@@ -106,7 +121,7 @@ impl World {
     }
 
     fn manifolds(&self) -> impl Iterator<Item = (&Pair, &Manifold)> {
-        let contacts = self.pairs.iter().filter_map(|pair| Some((pair, pair.contact.as_ref()?)));
+        let contacts = self.pairs.touching().filter_map(|pair| Some((pair, pair.contact.as_ref()?)));
         contacts.flat_map(|(pair, contact)| contact.manifolds.iter().map(move |manifold| (pair, manifold)))
     }
 
@@ -138,13 +153,11 @@ impl World {
 
     /// How much the engine is working on.
     pub fn counts(&self) -> Counts {
-        let (manifolds, points) = self
-            .manifolds()
-            .fold((0, 0), |(manifolds, points), (_, manifold)| (manifolds + 1, points + manifold.points().len()));
+        let (manifolds, points) = self.pairs.contact_counts();
         Counts {
             bodies: self.bodies.len(),
             awake: self.awake.iter().filter(|&&index| self.bodies[index].is_dynamic()).count(),
-            asleep: self.islands.iter().map(|(_, island)| island.len()).sum(),
+            asleep: self.sleepers,
             pairs: self.pairs.len(),
             manifolds,
             points,

@@ -33,7 +33,7 @@ impl World {
             }
         }
         let bodies = &self.bodies;
-        self.pairs.retain_mut(|pair| !pair.ends().contains(&index) || pair.follow_reshape(index, &change, bodies));
+        self.pairs.extract(|pair| pair.ends().contains(&index) && !pair.follow_reshape(index, &change, bodies));
         self.reorder_interlocked();
         self.broad.forget_pairs(index);
     }

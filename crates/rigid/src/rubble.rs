@@ -46,22 +46,15 @@ impl Rubble {
     }
 }
 
-/// In metres: the torque with which a contact resists rolling, over its load.
-#[inline(always)]
-pub fn rolling_arm([first, second]: [&Body; 2]) -> f32 {
-    let girth = |body: &Body| if body.rubble.is_some() { body.shape.girth } else { f32::MAX };
-    if first.rubble.is_some() || second.rubble.is_some() { ROUGHNESS * girth(first).min(girth(second)) } else { 0.0 }
-}
-
 impl World {
     /// After a solve, for the next. With no gravity nothing comes to rest, and nothing here applies.
     pub(crate) fn settle_rubble(&mut self, dt: f32) {
         let gain = self.settings.gravity.length() * dt;
-        if !self.has_had_rubble || gain == 0.0 {
+        if !self.has_had_rubble || gain == 0.0 || self.awake.is_empty() {
             return;
         }
         let mut burdens = vec![Burden::default(); self.bodies.capacity()];
-        for (pair, contact) in self.pairs.iter().filter_map(|pair| Some((pair, pair.contact.as_ref()?))) {
+        for (pair, contact) in self.pairs.touching().filter_map(|pair| Some((pair, pair.contact.as_ref()?))) {
             let load: f32 = contact.manifolds.iter().map(|manifold| manifold.load).sum();
             for (own, other) in [(pair.first, pair.second), (pair.second, pair.first)] {
                 let (burden, other) = (&mut burdens[own as usize], &self.bodies[other]);

@@ -9,7 +9,7 @@ use kerf_lanes::Simd;
 use crate::body::{Body, BodyDefinition, BodyId};
 use crate::broad::pair_key;
 use crate::narrow::Collider;
-use crate::pair::Pair;
+use crate::pairs::Pair;
 use crate::slots::Handle;
 use crate::tolerance::{BULLET_STEPS, INTERLOCK_DEPTH, POSITION_ROUNDING};
 use crate::world::{World, filter_key};
@@ -106,7 +106,7 @@ impl World {
             (is_kin(pair.first, pair.second) || is_kin(pair.second, pair.first))
                 && is_deep(pair, pair.ends().map(|end| &bodies[end]))
         };
-        for pair in self.pairs.extract_if(.., is_interlocked) {
+        for pair in self.pairs.extract(is_interlocked) {
             *self.filtered.entry(pair.key()).or_default() += 1;
             self.interlocked.push(Interlock { ends: pair.ends(), steps_left: 0 });
         }

@@ -17,12 +17,12 @@ use rayon::prelude::*;
 use crate::body::{Body, BodyId};
 use crate::broad::pair_key;
 use crate::manifold::Manifold;
-use crate::pair::Pair;
+use crate::pairs::{Pair, Run};
 use crate::shape::Shape;
 use crate::tolerance::{
     BREAKING_STRAIN, EQUAL_STRENGTH, IMPACT_LOOKAHEAD, RAM_OVERLOAD, RAM_SPEED, SQUARE_ON, ZONE_WIDTHS,
 };
-use crate::world::{PAIRS_PER_TASK, World};
+use crate::world::World;
 
 /// A contact that passes a body's strength.
 #[derive(Clone, Copy, Debug)]
@@ -221,12 +221,10 @@ impl World {
     }
 
     fn find_in_pairs<T: Send>(&self, find: impl Fn(&Pair) -> Option<T> + Sync) -> Vec<T> {
-        let is_at_risk = |pair: &&Pair| {
-            pair.contact.is_some() && pair.ends().iter().any(|&end| self.bodies[end].strength.is_finite())
-        };
-        let pairs = if self.has_had_breakables { self.pairs.as_slice() } else { &[] };
-        let in_task = |pairs: &[Pair]| pairs.iter().filter(is_at_risk).filter_map(&find).collect::<Vec<T>>();
-        pairs.par_chunks(PAIRS_PER_TASK).map(in_task).collect::<Vec<_>>().into_iter().flatten().collect()
+        let is_at_risk = |pair: &&Pair| pair.ends().iter().any(|&end| self.bodies[end].strength.is_finite());
+        let runs = if self.has_had_breakables { self.pairs.runs() } else { &[] };
+        let in_run = |run: &Run| run.touching().filter(is_at_risk).filter_map(&find).collect::<Vec<T>>();
+        runs.par_iter().map(in_run).collect::<Vec<_>>().into_iter().flatten().collect()
     }
 
     fn smash_of(&self, pair: &Pair, dt: f32, spared: &impl Fn(BodyId) -> bool) -> Option<Smash> {

@@ -1,26 +1,23 @@
-//! The world: what is in it, how it is changed, and the order of a step.
+//! The world: what is in it, and how it is changed.
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
 use kerf_geometry::{Aabb, Pose, rotation_to_vector};
-use kerf_lanes::Simd;
-use rayon::prelude::*;
 
 use crate::body::{Activity, Body, BodyDefinition, BodyId};
 use crate::broad::{BroadPhase, pair_key};
 use crate::islands::Island;
 use crate::joint::{Joint, JointDefinition, JointId};
-use crate::narrow::Collider;
-use crate::pair::{self, Pair};
+use crate::pairs::Pairs;
+use crate::proxy::Proxy;
 use crate::slots::Slots;
-use crate::solver::{Problem, Solver};
+use crate::solver::Solver;
 use crate::split::{Interlock, Litter};
 use crate::stress::Overload;
 
-/// Items in one task. Fewer would cost more to hand to a thread than to do.
+/// Fewer would cost more to hand to a thread than to do.
 pub(crate) const BODIES_PER_TASK: usize = 256;
-pub(crate) const PAIRS_PER_TASK: usize = 256;
 
 /// What holds for the whole world.
 #[derive(Clone, Copy, Debug)]
@@ -50,10 +47,15 @@ pub struct World {
     /// Pairs that do not collide, and how many joints or interlocks say so.
     pub(crate) filtered: BTreeMap<u64, u32>,
     pub(crate) broad: BroadPhase,
-    /// Those with a body that is awake. In order of key during a step.
-    pub(crate) pairs: Vec<Pair>,
+    /// By body index, and the revision of the bodies that they are of.
+    pub(crate) proxies: Vec<Proxy>,
+    pub(crate) proxy_revision: u64,
+    /// Those with a body that is awake.
+    pub(crate) pairs: Pairs,
     pub(crate) islands: Slots<Island>,
-    /// Whether `awake` or `pairs` has been added to out of order.
+    /// The number of bodies in them.
+    pub(crate) sleepers: usize,
+    /// Whether `awake` has been added to out of order.
     pub(crate) needs_sorting: bool,
     pub(crate) solver: Solver,
     pub(crate) colors: usize,
@@ -119,7 +121,7 @@ impl World {
             self.remove_joint(joint);
         }
         self.release_interlocked(|ends, _, _| ends.contains(&index));
-        self.pairs.retain(|pair| !pair.ends().contains(&index));
+        self.pairs.extract(|pair| pair.ends().contains(&index));
         self.awake.retain(|&awake| awake != index);
         self.broad.set(index, Aabb::EMPTY);
     }
@@ -183,7 +185,7 @@ impl World {
         joint.ends().for_each(|end| self.wake(end));
         if let Some(key) = filter_key(&joint) {
             *self.filtered.entry(key).or_default() += 1;
-            self.pairs.retain(|pair| pair.key() != key);
+            self.pairs.extract(|pair| pair.key() == key);
         }
         Some(JointId(self.joints.insert(joint)))
     }
@@ -209,86 +211,13 @@ impl World {
             joint.ends().for_each(|end| self.wake(end));
         }
     }
+}
 
-    /// The first half of a step of `dt` seconds: finds what touches or will, and wakes what is struck.
-    pub fn find_contacts(&mut self, dt: f32, simd: Simd) {
-        let fall = self.settings.gravity.length() * dt * dt;
-        self.rescale_impulses(dt);
-        self.set_aside_non_finite();
-        self.release_parted(simd);
-        self.update_pairs(dt, fall);
-        self.pairs.par_chunks_mut(PAIRS_PER_TASK).for_each_init(
-            || Collider::new(simd),
-            |collider, pairs| pairs.iter_mut().for_each(|pair| pair.update(&self.bodies, dt, fall, collider)),
-        );
-        self.find_interlocked();
-        self.wake_touched();
-    }
-
-    /// The second half: moves the bodies, and puts to sleep those that have come to rest.
-    pub fn solve(&mut self, dt: f32, simd: Simd) {
-        self.sort();
-        let Self { settings, bodies, awake, pairs, joints, falls, .. } = self;
-        let solution = self.solver.solve(Problem { settings, bodies, awake, pairs, joints, falls, dt }, simd);
-        self.colors = solution.colors;
-        self.set_aside_non_finite();
-        self.find_crushed(dt);
-        self.hold_back(&solution, simd);
-        self.settle_rubble(dt);
-        self.interlocked.iter_mut().for_each(|pair| pair.steps_left = pair.steps_left.saturating_sub(1));
-        self.keep_bounds_around_bodies();
-        if self.settings.sleep {
-            self.sleep_still_islands();
-        }
-    }
-
-    pub(crate) fn sort(&mut self) {
-        if std::mem::take(&mut self.needs_sorting) {
-            // These sorts merge the runs that are in order already.
-            self.awake.sort();
-            self.pairs.sort_by_key(Pair::key);
-        }
-    }
-
-    fn set_aside_non_finite(&mut self) {
-        let lost: Vec<u32> = self.awake.iter().copied().filter(|&index| !self.bodies[index].is_finite()).collect();
-        lost.into_iter().for_each(|index| self.set_aside(index));
-    }
-
-    fn update_pairs(&mut self, dt: f32, fall: f32) {
-        self.sort();
-        self.update_bounds(|broad, index, body| broad.needed_bounds(index, body, dt, fall));
-        if !self.broad.has_moves() {
-            return;
-        }
-        let Self { bodies, filtered, broad, pairs, .. } = self;
-        let keys = broad.new_pairs(|a, b| {
-            let (first, second) = (&bodies[a], &bodies[b]);
-            // A kinematic body can break an anchored one.
-            [first, second].iter().any(|body| body.is_dynamic() || body.strength.is_finite())
-                && (first.is_awake() || second.is_awake())
-                && !filtered.contains_key(&pair_key(a, b))
-        });
-        pairs.retain(|pair| broad.bounds(pair.first).overlaps(broad.bounds(pair.second)));
-        pair::add_new(pairs, &keys, bodies);
-    }
-
-    /// The solver can throw a body out of the box that was made for its step. Queries must still find it.
-    fn keep_bounds_around_bodies(&mut self) {
-        self.update_bounds(|broad, index, body| {
-            let (held, now) = (broad.bounds(index), body.shape.bounds_at(&body.pose));
-            (!held.contains(&now)).then(|| held.union(&now))
-        });
-    }
-
-    fn update_bounds(&mut self, new_bounds: impl Fn(&BroadPhase, u32, &Body) -> Option<Aabb> + Sync) {
-        let changed = |&index: &u32| Some((index, new_bounds(&self.broad, index, &self.bodies[index])?));
-        let tasks = self.awake.par_chunks(BODIES_PER_TASK);
-        let changes: Vec<Vec<_>> = tasks.map(|bodies| bodies.iter().filter_map(changed).collect()).collect();
-        for (index, bounds) in changes.into_iter().flatten() {
-            self.broad.set(index, bounds);
-        }
-    }
+/// Those of one task's bodies that may have changed since a revision. Their shapes are on the way to the cache.
+pub(crate) fn changed_in_task(bodies: &Slots<Body>, since: u64, task: usize) -> impl Iterator<Item = (u32, &Body)> {
+    let changed = || bodies.changed(since, task * BODIES_PER_TASK..(task + 1) * BODIES_PER_TASK);
+    changed().for_each(|(_, body)| body.shape.prefetch_sizes());
+    changed()
 }
 
 pub(crate) fn filter_key(joint: &Joint) -> Option<u64> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use kerf_cut::OpenCut;
 use kerf_geometry::{Aabb, Pose, Solid};
-use kerf_rigid::{BodyId, BodyState, ContactPoint, Counts, JointKind, JointState};
+use kerf_rigid::{BodyId, ContactPoint, Counts, JointKind, JointState};
 pub use kerf_scene::Piece as Lineage;
 use kerf_scene::{Body, Material, Motion, Tool};
 
@@ -27,7 +27,7 @@ pub struct Frame {
     /// Simulated seconds so far.
     pub time: f64,
     /// Every body, in ascending order of id.
-    pub bodies: Vec<BodyFrame>,
+    pub bodies: Arc<Vec<BodyFrame>>,
     /// Every cloth, in the order of the scene.
     pub cloths: Vec<ClothFrame>,
     /// The cloth that the mouse and the hands hold.
@@ -218,16 +218,13 @@ pub struct Held {
 }
 
 impl Frame {
-    pub(crate) fn of(state: &State, fractures: Arc<Vec<FractureRecord>>, options: &Options) -> Self {
+    pub(crate) fn of(
+        state: &State,
+        bodies: Arc<Vec<BodyFrame>>,
+        fractures: Arc<Vec<FractureRecord>>,
+        options: &Options,
+    ) -> Self {
         let (rigid, cloths) = (&state.rigid, state.cloths.as_deref());
-        let body = |(id, body): (BodyId, BodyState)| {
-            let BodyState { pose, velocity, angular_velocity, bounds, asleep, set_aside, .. } = body;
-            let info = state.infos[id.index()].clone()?;
-            let asleep = asleep || info.anchored;
-            Some(BodyFrame { id, info, pose, velocity, angular_velocity, bounds, asleep, set_aside })
-        };
-        let mut bodies = Vec::with_capacity(rigid.body_count());
-        bodies.extend(rigid.bodies().filter_map(body));
         let held = state.grip.and_then(|grip| {
             let JointState { body, points: [point, target], .. } = rigid.joint(grip)?;
             Some(Held { body, point, target })

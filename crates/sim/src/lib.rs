@@ -1,5 +1,6 @@
 //! The schedule that steps a scene: commands in, frames out. Internal to Kerf: this crate has no stable interface.
 
+mod body_lists;
 mod breaking;
 mod cloth;
 mod command;

@@ -9,6 +9,7 @@ use bevy_ecs::system::ScheduleSystem;
 use kerf_lanes::Simd;
 use kerf_rigid::BodyId;
 
+use crate::body_lists::BodyLists;
 use crate::breaking::Order;
 use crate::debris::FractureRecord;
 use crate::frame::Frame;
@@ -114,7 +115,7 @@ pub struct Options {
 }
 
 #[derive(Resource)]
-pub struct Published(pub Arc<Frame>);
+pub struct Published(pub Arc<Frame>, pub BodyLists);
 
 /// The latest fractures. They hold wall times, so they are kept out of the state.
 #[derive(Resource, Default)]
@@ -252,6 +253,7 @@ fn publish(
     times.measure(Phase::Publish, || {
         state.step += 1;
         state.name_lost_bodies();
-        published.0 = Arc::new(Frame::of(&state, log.0.clone(), &options));
+        let bodies = published.1.next(&state);
+        published.0 = Arc::new(Frame::of(&state, bodies, log.0.clone(), &options));
     });
 }

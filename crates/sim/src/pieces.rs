@@ -58,7 +58,7 @@ impl State {
         let heir = |point: Vec3| {
             nearest_solid(pieces.iter().map(|piece| (&*piece.solid, point - piece.origin))).map_or(0, |(heir, _)| heir)
         };
-        self.infos[body.index()] = None;
+        self.forget_info(body);
         let ids = self.rigid.split_body(body, definitions, heir);
         ids.iter().zip(infos).for_each(|(&id, info)| self.set_info(id, info));
         let heirs: Vec<(BodyId, Vec3)> = ids.iter().zip(pieces).map(|(&id, piece)| (id, piece.origin)).collect();

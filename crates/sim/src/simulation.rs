@@ -13,6 +13,7 @@ use kerf_rigid::{BodyId, RayHit, Shape};
 use kerf_scene::Scene;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
+use crate::body_lists::BodyLists;
 use crate::command::Command;
 use crate::debris::FractureRecord;
 use crate::frame::Frame;
@@ -204,8 +205,9 @@ impl Simulation {
     }
 
     fn republish(&mut self) {
-        let frame = Frame::of(self.state(), self.fractures(), self.world.resource());
-        self.world.insert_resource(Published(Arc::new(frame)));
+        let mut lists = BodyLists::default();
+        let frame = Frame::of(self.state(), lists.next(self.state()), self.fractures(), self.world.resource());
+        self.world.insert_resource(Published(Arc::new(frame), lists));
     }
 }
 

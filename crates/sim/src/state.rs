@@ -31,6 +31,8 @@ pub struct State {
     pub rigid: kerf_rigid::World,
     /// By [`BodyId::index`].
     pub infos: Vec<Option<Arc<BodyInfo>>>,
+    /// Goes up whenever one of those comes, goes or is replaced.
+    pub roster: u64,
     pub grip: Option<JointId>,
     /// What the next step applies.
     pub commands: Vec<Command>,
@@ -68,6 +70,7 @@ impl State {
                 sleep: world.sleep,
             }),
             infos: Vec::new(),
+            roster: 0,
             grip: None,
             commands: Vec::new(),
             warnings: Arc::new(scene.warnings.clone()),
@@ -141,6 +144,7 @@ impl State {
     pub fn set_info(&mut self, id: BodyId, info: BodyInfo) {
         self.make_room_for(id);
         self.infos[id.index()] = Some(Arc::new(info));
+        self.roster += 1;
     }
 
     /// A body with no info, such as a ragdoll's limb, only collides. Frames and tools do not know of it.
@@ -153,8 +157,13 @@ impl State {
     pub fn remove(&mut self, body: BodyId) {
         if self.rigid.body(body).is_some() {
             self.rigid.remove_body(body);
-            self.infos[body.index()] = None;
+            self.forget_info(body);
         }
+    }
+
+    pub fn forget_info(&mut self, body: BodyId) {
+        self.infos[body.index()] = None;
+        self.roster += 1;
     }
 
     pub fn claim_name(&mut self, wanted: &str) -> String {

@@ -84,7 +84,7 @@ pub fn cues(before: &Frame, after: &Frame) -> Vec<Cue> {
     let dt = (after.time - before.time) as f32;
     let (mut impacts, mut new, mut sawn) = (Vec::new(), Vec::new(), None);
     let mut earlier = before.bodies.iter().peekable();
-    for body in &after.bodies {
+    for body in after.bodies.iter() {
         while earlier.next_if(|old| old.id < body.id).is_some() {}
         match earlier.peek().filter(|old| old.id == body.id) {
             Some(old) => {

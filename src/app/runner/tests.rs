@@ -194,7 +194,8 @@ fn a_seek_goes_either_way_and_playing_on_from_it_forgets_what_lay_ahead() {
         let status = wait(&remote, |status| status.seeks == seeks).status;
         assert_eq!((status.frame.step, status.previous.step, status.span), (place, place, 0..=100));
         assert!(
-            place < 100 || status.frame.bodies.iter().zip(&last.bodies).all(|(again, first)| again.pose == first.pose)
+            place < 100
+                || status.frame.bodies.iter().zip(last.bodies.iter()).all(|(again, first)| again.pose == first.pose)
         );
     }
     remote.send(Request::Advance(5));

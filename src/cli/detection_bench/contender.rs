@@ -76,7 +76,7 @@ impl Contender {
 
     fn follow_bodies(&mut self, frame: &Frame, dt: f32) {
         let mut old = std::mem::take(&mut self.bodies);
-        for body in &frame.bodies {
+        for body in frame.bodies.iter() {
             let solid = &body.info.solid;
             let is_unchanged = old.get(&body.id).is_some_and(|known| Arc::ptr_eq(&known.solid, solid));
             let (mesh, start) = match is_unchanged.then(|| old.remove(&body.id)).flatten() {

@@ -193,6 +193,12 @@ impl Hull {
         &self.corners[self.face_starts[face].into()..self.face_starts[face + 1].into()]
     }
 
+    /// The loops of all faces end to end; and where each starts, and the last one ends.
+    #[inline]
+    pub fn loops(&self) -> (&[u8], &[u16]) {
+        (&self.corners, &self.face_starts)
+    }
+
     /// Each edge, once.
     #[inline]
     pub fn edges(&self) -> &[HullEdge] {

@@ -99,7 +99,7 @@ pub fn restore(
         let pose = Pose::new(positions[index], Quat::from_array(rotations[index]));
         require(frame.bodies.last().is_none_or(|last| last.id < id) && pose.is_finite(), "a body")?;
         frame.cuts.extend(own.cut.clone().map(|cut| (id, cut)));
-        frame.bodies.push(BodyFrame {
+        Arc::make_mut(&mut frame.bodies).push(BodyFrame {
             id,
             info: own.info.clone(),
             pose,

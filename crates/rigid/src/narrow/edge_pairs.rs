@@ -9,87 +9,73 @@
 //! along the arc and never off it.
 
 use glam::{Affine3A, Vec3, Vec3A};
-use kerf_lanes::{Lanes, Mask, Vectors};
+use kerf_lanes::{Lanes, MAX_WIDTH, Mask, Vectors};
 
-use crate::shape::polytope::{Edge, Polytope, arc};
-use crate::shape::table::Table;
+use crate::shape::polytope::{Edge, Polytope};
 
-/// The [bulge](arc::BULGE) of an edge whose faces meet at 60°.
+/// The [bulge](crate::shape::polytope::Arc::bulge) of an edge whose faces meet at 60°.
 const KNIFE_BULGE: f32 = 2.0;
 
-/// The edges of two hulls that are left to be tested against each other.
+/// Working memory.
+#[derive(Default)]
 pub struct EdgePairs {
-    first: Vec<usize>,
-    second: Vec<usize>,
-    second_arcs: Table<{ arc::COLUMNS }>,
+    /// Those of the first hull, in the second's frame.
+    moved: Vec<Edge>,
 }
 
 pub struct EdgePair {
-    pub first: usize,
-    pub second: usize,
+    pub edges: [u8; 2],
     /// Of unit length, out of the second hull and in its frame.
     pub normal: Vec3,
-}
-
-impl Default for EdgePairs {
-    fn default() -> Self {
-        Self { first: Vec::new(), second: Vec::new(), second_arcs: Table::new([0.0; arc::COLUMNS], []) }
-    }
+    separation: f32,
 }
 
 impl EdgePairs {
-    pub fn clear(&mut self) {
-        self.first.clear();
-        self.second.clear();
-        self.second_arcs.clear();
-    }
-
-    /// Ignores an index that is in a table's padding.
+    /// Of these edges of each hull, the pair that separates most, if that is by more than `to_beat`. Of equals, the
+    /// lowest.
     #[inline(always)]
-    pub fn add_first(&mut self, hull: &Polytope, edge: usize) {
-        if edge < hull.edges.len() {
-            self.first.push(edge);
+    pub fn best<L: Lanes>(
+        &mut self,
+        [(first, own), (second, others)]: [(&Polytope, &[u8]); 2],
+        to_second: &Affine3A,
+        to_beat: f32,
+    ) -> Option<EdgePair> {
+        self.moved.clear();
+        for &edge in own {
+            self.moved.push(first.edge(edge.into()).transformed(to_second));
         }
-    }
+        let (mut best, mut least): (Option<EdgePair>, _) = (None, to_beat.next_up());
+        for others in others.chunks(L::WIDTH) {
+            let mut arcs = [&second.edges[0]; MAX_WIDTH];
+            for lane in 0..L::WIDTH {
+                arcs[lane] = &second.edges[usize::from(others[lane.min(others.len() - 1)])];
+            }
+            let normal = |lane: usize, side: usize| {
+                let plane = second.plane(arcs[lane].faces[side].into());
+                plane.normal.extend(plane.offset).to_array()
+            };
+            let (from, _) = Vectors::split(L::gather(|lane| normal(lane, 0)));
+            let (to, _) = Vectors::split(L::gather(|lane| normal(lane, 1)));
+            let (along, _) = Vectors::split(L::gather(|lane| arcs[lane].direction.extend(arcs[lane].bulge).to_array()));
+            let in_use = L::mask((1 << others.len()) - 1);
 
-    /// Ignores an index that is in a table's padding.
-    #[inline(always)]
-    pub fn add_second(&mut self, hull: &Polytope, edge: usize) {
-        if edge < hull.edges.len() {
-            self.second.push(edge);
-            self.second_arcs.push(hull.arcs.record(edge));
-        }
-    }
-
-    pub fn has_first(&self) -> bool {
-        !self.first.is_empty()
-    }
-
-    /// The pair that separates most, if that is by more than `to_beat`. Of equals, the first in order.
-    #[inline(always)]
-    pub fn best<L: Lanes>(&self, first: &Polytope, to_second: &Affine3A, mut to_beat: f32) -> Option<EdgePair> {
-        let mut best = None;
-        for &index in &self.first {
-            let edge = first.edges[index].transformed(to_second);
-            let direction = Vectors::<L>::splat(edge.direction);
-            let (first_normal, second_normal) =
-                (Vectors::<L>::splat(edge.normals[0]), Vectors::<L>::splat(edge.normals[1]));
-
-            for arcs in self.second_arcs.groups::<L>() {
-                let from_along = arcs.vectors(arc::FIRST_NORMAL).dot(direction);
-                let straddling = from_along * arcs.vectors(arc::SECOND_NORMAL).dot(direction);
+            for (edge, &index) in self.moved.iter().zip(own) {
+                let direction = Vectors::<L>::splat(edge.direction);
+                let from_along = from.dot(direction);
+                let straddling = from_along * to.dot(direction);
                 // Skipping ahead pays for one lane. In several, some lane nearly always straddles.
                 if L::WIDTH == 1 && !straddling.below(L::zero()).any() {
                     continue;
                 }
-                let other_direction = arcs.vectors(arc::DIRECTION);
-                let second_along = second_normal.dot(other_direction);
-                let straddled = first_normal.dot(other_direction) * second_along;
-                for lane in straddling.greater(straddled).greater(from_along * second_along).below(L::zero()).lanes() {
-                    let other = arcs.first + lane;
-                    if let Some((normal, separation)) = crossing(&edge, &self.second_arcs.record(other), to_beat) {
-                        to_beat = separation;
-                        best = Some(EdgePair { first: index, second: self.second[other], normal: normal.into() });
+                let second_along = Vectors::<L>::splat(edge.normals[1]).dot(along);
+                let straddled = Vectors::<L>::splat(edge.normals[0]).dot(along) * second_along;
+                let crosses = straddling.greater(straddled).greater(from_along * second_along).below(L::zero());
+                for lane in (crosses & in_use).lanes() {
+                    let (edges, other) = ([index, others[lane]], second.edge(others[lane].into()));
+                    if let Some((normal, separation)) = crossing(edge, &other, arcs[lane].bulge, least)
+                        && best.as_ref().is_none_or(|best| separation > best.separation || edges < best.edges)
+                    {
+                        (best, least) = (Some(EdgePair { edges, normal: normal.into(), separation }), separation);
                     }
                 }
             }
@@ -98,20 +84,19 @@ impl EdgePairs {
     }
 }
 
-/// For arcs that seem to cross: the axis out of the second edge, and its separation if that is more than `to_beat`.
+/// For arcs that seem to cross: the axis out of the second edge, and its separation if that is at least `least`.
 #[inline(always)]
-fn crossing(edge: &Edge, other: &[f32; arc::COLUMNS], to_beat: f32) -> Option<(Vec3A, f32)> {
-    let vector = |column: usize| Vec3A::from_slice(&other[column..]);
-    let (from, to) = (vector(arc::FIRST_NORMAL), vector(arc::SECOND_NORMAL));
+fn crossing(edge: &Edge, other: &Edge, other_bulge: f32, least: f32) -> Option<(Vec3A, f32)> {
+    let [from, to] = other.normals;
     let mut normal = from * to.dot(edge.direction).abs() + to * from.dot(edge.direction).abs();
     // The normals of a knife edge all but cancel, and take the axis's precision with them. Its direction does not.
-    if other[arc::BULGE] > KNIFE_BULGE {
-        let across = edge.direction.cross(vector(arc::DIRECTION));
-        if across.length() * other[arc::BULGE] > KNIFE_BULGE {
+    if other_bulge > KNIFE_BULGE {
+        let across = edge.direction.cross(other.direction);
+        if across.length() * other_bulge > KNIFE_BULGE {
             normal = across * across.dot(normal).signum();
         }
     }
     let length = normal.length();
-    let separation = normal.dot(edge.tail - vector(arc::TAIL)) / length;
-    (separation > to_beat && length > 0.0 && edge.supports(-normal)).then(|| (normal / length, separation))
+    let separation = normal.dot(edge.tail - other.tail) / length;
+    (separation >= least && length > 0.0 && edge.supports(-normal)).then(|| (normal / length, separation))
 }

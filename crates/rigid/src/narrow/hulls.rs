@@ -12,23 +12,53 @@ use crate::tolerance::FACE_ALIGNMENT;
 
 impl Collider {
     pub(super) fn hull_and_hull(&mut self, first: &Polytope, second: &Polytope, pose: &Pose) -> Axis {
-        let (cutoff, slop) = (self.cutoff, self.slop);
-        let query = HullQuery { first, second, second_in_first: pose, cutoff, slop, edge_pairs: &mut self.edge_pairs };
-        let (axis, feature) = query.solve(self.simd);
-        if axis.separation > cutoff {
-            return axis;
+        let mut feature = None;
+        let axis = self.hull_axis(first, second, pose, &mut feature);
+        feature.into_iter().for_each(|feature| self.hull_patch(first, second, pose, axis, feature));
+        axis
+    }
+
+    /// `feature` is tried first, if there is one, and is set to what gives the axis.
+    pub(super) fn hull_axis(
+        &mut self,
+        first: &Polytope,
+        second: &Polytope,
+        pose: &Pose,
+        feature: &mut Option<Feature>,
+    ) -> Axis {
+        let Self { cutoff, slop, ref mut search, simd, .. } = *self;
+        let (axis, found) =
+            HullQuery { first, second, second_in_first: pose, cutoff, slop, hint: *feature, search }.solve(simd);
+        *feature = Some(found);
+        axis
+    }
+
+    pub(super) fn hull_patch(
+        &mut self,
+        first: &Polytope,
+        second: &Polytope,
+        pose: &Pose,
+        axis: Axis,
+        feature: Feature,
+    ) {
+        self.patch.points.clear();
+        if axis.separation > self.cutoff {
+            return;
         }
         match feature {
             Feature::FirstFace { face, vertex } => {
+                let (face, vertex) = (face.into(), vertex.into());
                 self.clip_to_face(first, face, second, second.faces_at_vertex(vertex), pose);
-                self.ensure_point(axis, pose.transform_point(second.hull.vertices()[vertex]) - axis.offset());
+                self.ensure_point(axis, pose.transform_point(second.vertex(vertex).into()) - axis.offset());
             }
             Feature::SecondFace { face, vertex } => {
+                let (face, vertex) = (face.into(), vertex.into());
                 self.clip_to_face(second, face, first, first.faces_at_vertex(vertex), &pose.inverse());
                 self.patch.swap_sides(pose);
-                self.ensure_point(axis, first.hull.vertices()[vertex]);
+                self.ensure_point(axis, first.vertex(vertex).into());
             }
             Feature::Edges { first: edge, second: other } => {
+                let (edge, other) = (edge.into(), other.into());
                 // Faces that lie almost flat on each other cross at their edges. One point there would let them rock.
                 let (faces, other_faces) = (first.faces_at_edge(edge), second.faces_at_edge(other));
                 let (face, cosine) = first.most_facing(faces, axis.normal);
@@ -46,7 +76,6 @@ impl Collider {
                 }
             }
         }
-        axis
     }
 
     /// Clips the one of `candidates` that most opposes the reference face.

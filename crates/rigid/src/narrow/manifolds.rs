@@ -152,15 +152,13 @@ fn stands_out(point: &ManifoldPoint, manifold: &Manifold, merge_distance: f32) -
 
 /// The deepest point, the one furthest from it, and then those that add most area.
 fn widest_four(normal: Vec3, points: &[ManifoldPoint], merge_distance: f32) -> Manifold {
-    // A later point must win by a clear lead, so that rounding does not pick a new set at every rebuild.
-    let best = |lead: f32, score: &dyn Fn(&ManifoldPoint) -> f32| {
-        let scored = points.iter().map(|point| (*point, score(point)));
-        scored.reduce(|best, next| if next.1 > best.1 + lead { next } else { best }).unwrap_or_default()
-    };
-    let (deepest, _) = best(0.0, &|point| point.on_second.dot(CORNER_BIAS) - point.separation);
+    if points.len() == 1 {
+        return Manifold::new(normal, points);
+    }
+    let (deepest, _) = best(points, 0.0, |point| point.on_second.dot(CORNER_BIAS) - point.separation);
     let mut chosen = [deepest; MAX_POINTS];
 
-    let (furthest, span) = best(merge_distance, &|point| point.on_first.distance(deepest.on_first));
+    let (furthest, span) = best(points, merge_distance, |point| point.on_first.distance(deepest.on_first));
     if span <= merge_distance {
         return Manifold::new(normal, &chosen[..1]);
     }
@@ -170,16 +168,28 @@ fn widest_four(normal: Vec3, points: &[ManifoldPoint], merge_distance: f32) -> M
     let area = |from: &ManifoldPoint, to: &ManifoldPoint, point: &ManifoldPoint| {
         normal.dot((to.on_first - from.on_first).cross(point.on_first - from.on_first))
     };
-    let (third, width) = best(least_area, &|point| area(&deepest, &furthest, point).abs());
-    if width <= least_area {
-        return Manifold::new(normal, &chosen[..2]);
+    let (third, width) = best(points, least_area, |point| area(&deepest, &furthest, point).abs());
+    chosen[2] = third;
+    if width <= least_area || points.len() == 3 {
+        return Manifold::new(normal, &chosen[..2 + usize::from(width > least_area)]);
     }
 
     let winding = area(&deepest, &furthest, &third).signum();
     let sides = [(&deepest, &furthest), (&furthest, &third), (&third, &deepest)];
     let outside =
         |point: &ManifoldPoint| sides.iter().map(|(from, to)| -winding * area(from, to, point)).fold(0.0, f32::max);
-    let (fourth, gain) = best(least_area, &outside);
-    (chosen[2], chosen[3]) = (third, fourth);
+    let (fourth, gain) = best(points, least_area, outside);
+    chosen[3] = fourth;
     Manifold::new(normal, &chosen[..if gain <= least_area { 3 } else { 4 }])
+}
+
+/// A later point must win by a clear `lead`, so that rounding does not pick a new set at every rebuild.
+#[inline(always)]
+fn best(points: &[ManifoldPoint], lead: f32, score: impl Fn(&ManifoldPoint) -> f32) -> (ManifoldPoint, f32) {
+    let mut best = (0, score(&points[0]));
+    for (index, point) in points.iter().enumerate().skip(1) {
+        let score = score(point);
+        best = std::hint::select_unpredictable(score > best.1 + lead, (index, score), best);
+    }
+    (points[best.0], best.1)
 }

@@ -6,6 +6,7 @@ mod cylinder;
 pub mod edge_pairs;
 mod flight;
 mod hulls;
+mod lasting;
 mod manifolds;
 mod mesh;
 mod patch;
@@ -22,14 +23,14 @@ use kerf_lanes::Simd;
 
 use crate::shape::polytope::Polytope;
 use crate::shape::{Cylinder, Form, Geometry, Piece, Round, Shape, Triangle};
-use edge_pairs::EdgePairs;
 pub use flight::Flight;
 use manifolds::Candidates;
 use mesh::Face;
 use patch::Patch;
+use sat::Search;
 use sheets::Touches;
 use shell::Skins;
-pub use sweep::Approach;
+pub use sweep::{Approach, Memory};
 
 /// A direction from the first shape to the second, and the gap between their shadows on it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -117,15 +118,15 @@ pub struct Collider {
     /// Set while the pair in hand has a shell.
     skins: Option<Skins>,
     patch: Patch,
-    edge_pairs: EdgePairs,
+    search: Search,
     candidates: Candidates,
     touches: Touches,
 }
 
 impl Collider {
     pub fn new(simd: Simd) -> Self {
-        let (patch, edge_pairs, candidates, touches) = Default::default();
-        Self { simd, cutoff: 0.0, slop: 0.0, skins: None, patch, edge_pairs, candidates, touches }
+        let (patch, search, candidates, touches) = Default::default();
+        Self { simd, cutoff: 0.0, slop: 0.0, skins: None, patch, search, candidates, touches }
     }
 
     /// Whether the shapes overlap. The first must outrank the second.

@@ -10,7 +10,7 @@ use super::flight::stretch_length;
 use super::mesh::Face;
 use super::patch::nearest_points;
 use super::sheets::{SheetQuery, Touch, is_over_within};
-use super::{Approach, Collider, Element, Flight, for_each_element};
+use super::{Approach, Collider, Element, Flight, Memory, for_each_element};
 use crate::manifold::{ManifoldPoint, Manifolds};
 use crate::shape::polytope::Polytope;
 use crate::shape::{Geometry, Piece, Shape, Surface};
@@ -66,7 +66,7 @@ impl Collider {
         if let Some(outline) = &shell.outline {
             let depth = PIERCING_DEPTH * piece.inner_radius.min(outline.inner_radius) + shell.skin;
             let known = self.candidates.len();
-            if self.sweep(Element::Piece(outline), piece, approach, &mut Vec3::default()) > -depth
+            if self.sweep(Element::Piece(outline), piece, approach, &mut Memory::default()) > -depth
                 && self.candidates.since(known).iter().all(|point| is_on(shell, point.on_first))
             {
                 return;
@@ -97,7 +97,7 @@ impl Collider {
                 } else {
                     face.turned_to(piece, &approach.pose, self.simd)
                 };
-                self.sweep(Element::Face(face), piece, approach, &mut Vec3::default());
+                self.sweep(Element::Face(face), piece, approach, &mut Memory::default());
             }
         });
     }
@@ -141,7 +141,7 @@ impl Collider {
         let least = -skins.total();
         if let Some(other) = &first.outline {
             let is_on_both = |point: &ManifoldPoint| is_on(first, point.on_first) && is_on(second, point.on_second);
-            if self.sweep(Element::Piece(other), outline, approach, &mut Vec3::default()) > least
+            if self.sweep(Element::Piece(other), outline, approach, &mut Memory::default()) > least
                 && self.candidates.since(0).iter().all(is_on_both)
             {
                 return true;
@@ -157,7 +157,7 @@ impl Collider {
             let known = self.candidates.len();
             is_outside = is_outside && {
                 let face = element.turned_to(outline, &approach.pose, self.simd);
-                self.sweep(face, outline, approach, &mut Vec3::default()) > least
+                self.sweep(face, outline, approach, &mut Memory::default()) > least
                     && self.candidates.since(known).iter().all(|point| is_on(second, point.on_second))
             };
         });

@@ -78,7 +78,7 @@ impl Query<'_> {
         let mut best = None;
         for (simplex_edge, &[tail, head]) in self.edges.iter().enumerate() {
             let direction = Vectors::<L>::splat((head - tail).normalize_or_zero());
-            for arcs in self.hull.arcs.groups::<L>() {
+            for arcs in self.hull.arcs().groups::<L>() {
                 let (from, to) = (arcs.vectors(arc::FIRST_NORMAL), arcs.vectors(arc::SECOND_NORMAL));
                 let (from_along, to_along) = (from.dot(direction), to.dot(direction));
                 let normal = from * to_along.abs() + to * from_along.abs();

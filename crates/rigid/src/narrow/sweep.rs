@@ -8,9 +8,10 @@
 use glam::Vec3;
 use kerf_geometry::Pose;
 
-use super::{Collider, Element, for_each_element};
+use super::sat::Feature;
+use super::{Axis, Collider, Element, for_each_element};
 use crate::manifold::{ManifoldPoint, Manifolds};
-use crate::shape::{Form, Piece, Shape};
+use crate::shape::{Form, Geometry, Piece, Shape};
 use crate::tolerance::{MERGE_DISTANCE, SHORT_TRAVEL, SLOP, SWEEP_ITERATIONS};
 
 /// How the second shape of a pair lies and moves, in the first's frame.
@@ -23,6 +24,16 @@ pub struct Approach {
     pub rest_margin: f32,
     /// That, and what turning could close.
     pub margin: f32,
+    /// Whether the pair is slow enough for its manifolds to serve in later steps.
+    pub is_reusable: bool,
+}
+
+/// What the last test of two convex shapes found, which the next tries first.
+#[derive(Default)]
+pub struct Memory {
+    /// An axis that shows that they have no contact, with their separation at the start of the step.
+    pub parting: Option<Axis>,
+    pub feature: Option<Feature>,
 }
 
 impl Approach {
@@ -36,22 +47,17 @@ impl Approach {
 }
 
 impl Collider {
-    /// Finds the pair's manifolds, without impulses. `cached_axis` is zero, or a direction that separated two convex
-    /// shapes before; it is tried first, and updated.
-    pub fn manifolds(
-        &mut self,
-        first: &Shape,
-        second: &Shape,
-        approach: &Approach,
-        cached_axis: &mut Vec3,
-    ) -> Manifolds {
+    /// Finds the pair's manifolds, without impulses.
+    pub fn manifolds(&mut self, first: &Shape, second: &Shape, approach: &Approach, memory: &mut Memory) -> Manifolds {
         self.candidates.clear();
         if let (Form::Convex(piece), Form::Convex(other)) = (&first.form, &second.form) {
-            if *cached_axis != Vec3::ZERO && self.stays_apart(piece, other, approach, *cached_axis) {
+            memory.parting = memory.parting.and_then(|axis| self.parting(piece, other, approach, axis.normal));
+            if memory.parting.is_some() {
                 return Manifolds::new();
             }
-            self.sweep(Element::Piece(piece), other, approach, cached_axis);
+            self.sweep(Element::Piece(piece), other, approach, memory);
         } else {
+            *memory = Memory::default();
             for piece in second.pieces() {
                 let start = piece.bounds.transformed(&approach.pose).expanded(approach.margin);
                 for_each_element(first, &start.union(&start.translated(approach.travel)), |element| {
@@ -59,7 +65,7 @@ impl Collider {
                         element.turned_to(piece, &approach.pose, self.simd),
                         piece,
                         approach,
-                        &mut Vec3::default(),
+                        &mut Memory::default(),
                     );
                 });
             }
@@ -67,16 +73,15 @@ impl Collider {
         self.candidates.reduce(&approach.pose, MERGE_DISTANCE * first.radius.min(second.radius))
     }
 
-    fn stays_apart(&self, first: &Piece, second: &Piece, approach: &Approach, normal: Vec3) -> bool {
+    fn parting(&self, first: &Piece, second: &Piece, approach: &Approach, normal: Vec3) -> Option<Axis> {
         let separation = first.least_along(-normal, self.simd)
             + second.least_along(approach.pose.rotation.inverse() * normal, self.simd)
             + normal.dot(approach.pose.position);
-        separation - approach.closing(normal) > approach.margin
+        (separation - approach.closing(normal) > approach.margin).then_some(Axis { normal, separation })
     }
 
-    /// Adds the points of two elements to the candidates. If there are none, `separating` may get an axis that shows it.
-    /// Returns the separation where the sweep ended.
-    pub(super) fn sweep(&mut self, first: Element, second: &Piece, approach: &Approach, separating: &mut Vec3) -> f32 {
+    /// Adds the points of two elements to the candidates. Returns the separation where the sweep ended.
+    pub(super) fn sweep(&mut self, first: Element, second: &Piece, approach: &Approach, memory: &mut Memory) -> f32 {
         let (radius, half_thickness, is_curved) = match first {
             Element::Piece(piece) => (
                 piece.outer_radius.min(second.outer_radius),
@@ -94,15 +99,25 @@ impl Collider {
         let is_short = distance < if is_curved { MERGE_DISTANCE * radius } else { SHORT_TRAVEL * half_thickness };
         self.slop = SLOP * radius;
         self.cutoff = approach.margin + if is_short { distance } else { 0.0 };
-        *separating = Vec3::ZERO;
+        let hulls = match (first, &second.geometry) {
+            (Element::Piece(Piece { geometry: Geometry::Hull(first), .. }), Geometry::Hull(second)) => {
+                self.skins.is_none().then_some((first, second))
+            }
+            _ => None,
+        };
 
         let mut fraction = 0.0;
         let mut advances = 0;
         let axis = loop {
-            let axis = self.between(first, Element::Piece(second), &approach.at(fraction));
+            let pose = approach.at(fraction);
+            let axis = match hulls {
+                Some((first, second)) => self.hull_axis(first, second, &pose, &mut memory.feature),
+                None => self.between(first, Element::Piece(second), &pose),
+            };
             let closing = approach.closing(axis.normal) * (1.0 - fraction);
             if axis.separation - closing > approach.margin {
-                *separating = axis.normal;
+                let separation = axis.separation - axis.normal.dot(approach.travel) * fraction;
+                memory.parting = Some(Axis { separation, ..axis });
                 return axis.separation;
             }
             if is_short || axis.separation <= self.slop || closing <= 0.0 || advances == SWEEP_ITERATIONS {
@@ -112,6 +127,9 @@ impl Collider {
             advances += 1;
         };
 
+        if let Some(((first, second), feature)) = hulls.zip(memory.feature) {
+            self.hull_patch(first, second, &approach.at(fraction), axis, feature);
+        }
         match first {
             Element::Piece(_) => self.keep_patch(approach, fraction, f32::MIN),
             Element::Face(face) => {

@@ -11,6 +11,7 @@ pub(crate) mod table;
 use glam::Vec3;
 use kerf_collide::Hierarchy;
 use kerf_geometry::{Aabb, Part, Pose, Shell, Solid, TriangleMesh};
+use kerf_lanes::prefetch;
 
 use crate::tolerance::{GUARDED_TRAVEL, LEAST_MOMENT, MAX_SKIN, SKIN, SKINS_AS_THICKNESS, STALE_CENTER};
 pub(crate) use creases::Facet;
@@ -19,22 +20,19 @@ pub use ray::RayHit;
 pub(crate) use surface::{Surface, Triangle};
 
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "nearly all are convex, and a box would cost each test a cache miss")]
+#[repr(u8)]
 pub(crate) enum Form {
-    Convex(Box<Piece>),
+    Convex(Piece),
     Compound { pieces: Vec<Piece>, hierarchy: Hierarchy },
     Surface(Surface),
 }
 
 /// A [`Solid`] prepared for collision. It is immutable, and copies of a body share one.
 #[derive(Clone, Debug)]
+// What every step reads comes first, up to the tag of the form.
+#[repr(C)]
 pub struct Shape {
-    pub(crate) form: Form,
-    /// The mass frame, in the solid's own frame.
-    pub(crate) mass_frame: Pose,
-    /// What a density multiplies to give the mass: for a shell, its area.
-    pub(crate) volume: f32,
-    /// The principal moments of inertia at density 1.
-    pub(crate) moments: Vec3,
     pub(crate) bounds: Aabb,
     /// The distance from the origin to the farthest point.
     pub(crate) radius: f32,
@@ -42,12 +40,19 @@ pub struct Shape {
     pub(crate) swing: f32,
     /// The least inner radius of a piece, or what a shell's springs take as that. A bare surface sets no bound.
     pub(crate) half_thickness: f32,
+    /// The principal moments of inertia at density 1.
+    pub(crate) moments: Vec3,
     /// See [`Solid::girth`]. Zero for a surface.
     pub(crate) girth: f32,
-    /// Whether it can roll, so that its contact points move while it hardly does.
-    pub(crate) is_curved: bool,
     /// How far from a shell's surface things touch it. Zero for any other shape.
     pub(crate) skin: f32,
+    /// Whether it can roll, so that its contact points move while it hardly does.
+    pub(crate) is_curved: bool,
+    pub(crate) form: Form,
+    /// The mass frame, in the solid's own frame.
+    pub(crate) mass_frame: Pose,
+    /// What a density multiplies to give the mass: for a shell, its area.
+    pub(crate) volume: f32,
     /// A shell's own, which takes the place of its body's density.
     pub(crate) mass_per_area: Option<f32>,
     /// See [`Shell::outline`].
@@ -111,7 +116,7 @@ impl Shape {
             mass_per_area: None,
             outline: None,
             form: if pieces.len() == 1 {
-                Form::Convex(Box::new(pieces.remove(0)))
+                Form::Convex(pieces.remove(0))
             } else {
                 let bounds: Vec<Aabb> = pieces.iter().map(|piece| piece.bounds).collect();
                 Form::Compound { hierarchy: Hierarchy::build(&bounds), pieces }
@@ -187,6 +192,21 @@ impl Shape {
             Form::Convex(piece) => std::slice::from_ref(piece),
             Form::Compound { pieces, .. } => pieces,
             Form::Surface(_) => &[],
+        }
+    }
+
+    /// Starts to fetch what every step reads.
+    #[inline]
+    pub(crate) fn prefetch_sizes(&self) {
+        prefetch(&self.bounds);
+        prefetch(&self.is_curved);
+    }
+
+    /// Starts to fetch what a test of a hull reads, and if it `touches`, what clipping does.
+    #[inline]
+    pub(crate) fn prefetch_hull(&self, touches: bool) {
+        if let Form::Convex(Piece { geometry: Geometry::Hull(polytope), .. }) = &self.form {
+            polytope.prefetch(touches);
         }
     }
 

@@ -1,10 +1,12 @@
 //! A convex hull laid out for the Separating Axis Test.
 
-use glam::{Affine3A, Vec3, Vec3A};
-use kerf_geometry::{Hull, Plane};
-use kerf_lanes::{Kernel, Lanes, Mask, Simd, Vectors};
+use std::sync::OnceLock;
 
-use super::table::{Group, Table};
+use glam::{Affine3A, Vec3, Vec3A};
+use kerf_geometry::{Hull, HullEdge, Plane};
+use kerf_lanes::{Kernel, Lanes, Simd, Vectors, prefetch};
+
+use super::table::{Group, Least, Table};
 
 /// The columns of [`Polytope::arcs`]. On the Gauss map an edge is the arc between its two faces' normals.
 pub mod arc {
@@ -12,14 +14,52 @@ pub mod arc {
     pub const SECOND_NORMAL: usize = 3;
     /// A point on the edge.
     pub const TAIL: usize = 6;
-    /// One over the cosine of half the arc: how far the arc bulges past its chord.
-    pub const BULGE: usize = 9;
-    /// Along the edge, which is square to the arc's plane.
-    pub const DIRECTION: usize = 10;
-    pub const COLUMNS: usize = 13;
+    pub const COLUMNS: usize = 9;
 }
 
-/// An edge as the side of a pair that is tested one at a time.
+/// The column of [`Polytope::planes`] with the greatest [`Arc::bulge`] among a face's edges.
+pub const FACE_BULGE: usize = 4;
+
+/// An edge as it is stored.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Arc {
+    /// Of unit length. It is square to the arc's plane.
+    pub direction: Vec3,
+    /// One over the cosine of half the arc: how far the arc bulges past its chord.
+    pub bulge: f32,
+    pub faces: [u8; 2],
+    vertices: [u8; 2],
+}
+
+/// A list of small numbers for each index.
+#[derive(Clone, Debug)]
+struct Lists {
+    items: Box<[u8]>,
+    starts: Box<[u16]>,
+}
+
+impl Lists {
+    /// Each entry is an index and an item. It is a counting sort.
+    fn new(count: usize, entries: impl Iterator<Item = (u8, u8)> + Clone) -> Self {
+        let mut starts = vec![0_u16; count + 1];
+        entries.clone().for_each(|(index, _)| starts[usize::from(index) + 1] += 1);
+        (0..count).for_each(|index| starts[index + 1] += starts[index]);
+        let (mut items, mut next) = (vec![0; starts[count].into()], starts.clone());
+        for (index, item) in entries {
+            items[usize::from(next[usize::from(index)])] = item;
+            next[usize::from(index)] += 1;
+        }
+        Self { items: items.into(), starts: starts.into() }
+    }
+
+    #[inline(always)]
+    fn of(&self, index: usize) -> &[u8] {
+        &self.items[usize::from(self.starts[index])..usize::from(self.starts[index + 1])]
+    }
+}
+
+/// An edge with all that a test needs of it.
 #[derive(Clone, Copy, Debug)]
 pub struct Edge {
     pub tail: Vec3A,
@@ -54,13 +94,12 @@ pub struct Polytope {
     /// The radius of the largest ball about `center` that fits inside.
     pub inner_radius: f32,
     pub vertices: Table<3>,
-    /// Normal and offset.
-    pub planes: Table<4>,
-    pub arcs: Table<{ arc::COLUMNS }>,
-    pub edges: Vec<Edge>,
-    /// The faces around each vertex, one vertex after another.
-    vertex_faces: Vec<u8>,
-    vertex_face_starts: Vec<u16>,
+    /// Normal, offset and [`FACE_BULGE`].
+    pub planes: Table<5>,
+    pub edges: Box<[Arc]>,
+    vertex_faces: Lists,
+    face_edges: Lists,
+    arcs: OnceLock<Box<Table<{ arc::COLUMNS }>>>,
 }
 
 impl Polytope {
@@ -68,53 +107,81 @@ impl Polytope {
         let (_, center) = hull.volume_and_center();
         let (points, planes) = (hull.vertices(), hull.planes());
         let inner_radius = planes.iter().map(|plane| -plane.distance(center)).fold(f32::MAX, f32::min).max(0.0);
-
-        let mut arcs = Vec::with_capacity(hull.edges().len());
-        let mut edges = Vec::with_capacity(hull.edges().len());
-        for edge in hull.edges() {
-            let [tail, head] = edge.vertices.map(|vertex| points[usize::from(vertex)]);
-            let [first, second] = edge.faces.map(|face| planes[usize::from(face)].normal);
+        let arc = |&HullEdge { vertices, faces }: &HullEdge| {
+            let [tail, head] = vertices.map(|vertex| points[usize::from(vertex)]);
+            let [first, second] = faces.map(|face| planes[usize::from(face)].normal);
             let bulge = 2.0 / (first + second).length().max(1.0e-6);
-            let direction = (head - tail).normalize_or_zero();
-            let mut record = [bulge; arc::COLUMNS];
-            let vectors = [
-                (arc::FIRST_NORMAL, first),
-                (arc::SECOND_NORMAL, second),
-                (arc::TAIL, tail),
-                (arc::DIRECTION, direction),
-            ];
-            vectors.into_iter().for_each(|(column, vector)| vector.write_to_slice(&mut record[column..]));
-            arcs.push(record);
-            edges.push(Edge { tail: tail.into(), direction: direction.into(), normals: [first.into(), second.into()] });
-        }
-
-        // A counting sort of the faces' corners by vertex.
+            Arc { direction: (head - tail).normalize_or_zero(), bulge, faces, vertices }
+        };
+        let edges: Box<[Arc]> = hull.edges().iter().map(arc).collect();
         let corners =
-            || (0..planes.len()).flat_map(|face| hull.face(face).iter().map(move |&vertex| (vertex, face as u8)));
-        let mut vertex_face_starts = vec![0_u16; points.len() + 1];
-        corners().for_each(|(vertex, _)| vertex_face_starts[usize::from(vertex) + 1] += 1);
-        (0..points.len()).for_each(|vertex| vertex_face_starts[vertex + 1] += vertex_face_starts[vertex]);
-        let (mut vertex_faces, mut next) = (vec![0; 2 * edges.len()], vertex_face_starts.clone());
-        corners().for_each(|(vertex, face)| {
-            vertex_faces[usize::from(next[usize::from(vertex)])] = face;
-            next[usize::from(vertex)] += 1;
-        });
-
+            (0..planes.len()).flat_map(|face| hull.face(face).iter().map(move |&vertex| (vertex, face as u8)));
+        let sides = edges.iter().enumerate().flat_map(|(edge, arc)| arc.faces.map(|face| (face, edge as u8)));
+        let face_edges = Lists::new(planes.len(), sides);
+        let record = |(face, &Plane { normal, offset }): (usize, &Plane)| {
+            let bulge = face_edges.of(face).iter().map(|&edge| edges[usize::from(edge)].bulge).fold(1.0, f32::max);
+            [normal.x, normal.y, normal.z, offset, bulge]
+        };
         Self {
             center,
             inner_radius,
             vertices: Table::new(points[0].to_array(), points.iter().map(Vec3::to_array)),
-            planes: Table::new([0.0, 0.0, 0.0, f32::MAX], planes.iter().map(|p| p.normal.extend(p.offset).to_array())),
-            arcs: Table::new([0.0; arc::COLUMNS], arcs),
+            planes: Table::new([0.0, 0.0, 0.0, f32::INFINITY, 1.0], planes.iter().enumerate().map(record)),
+            vertex_faces: Lists::new(points.len(), corners),
             edges,
-            vertex_face_starts,
-            vertex_faces,
+            face_edges,
+            arcs: OnceLock::new(),
             hull,
         }
     }
 
+    #[inline]
+    pub fn prefetch(&self, touches: bool) {
+        self.vertices.prefetch();
+        if touches {
+            let (corners, starts) = self.hull.loops();
+            [corners, &self.vertex_faces.items].into_iter().for_each(prefetch);
+            [starts, &self.vertex_faces.starts].into_iter().for_each(prefetch);
+            prefetch(self.hull.vertices());
+            prefetch(self.hull.planes());
+        }
+    }
+
+    /// Only triangles and round shapes test all of a hull's edges, so most rubble never needs these.
+    pub fn arcs(&self) -> &Table<{ arc::COLUMNS }> {
+        let record = |index: usize| {
+            let Edge { tail, normals: [first, second], .. } = self.edge(index);
+            [first.x, first.y, first.z, second.x, second.y, second.z, tail.x, tail.y, tail.z]
+        };
+        self.arcs.get_or_init(|| Box::new(Table::new([0.0; arc::COLUMNS], (0..self.edges.len()).map(record))))
+    }
+
+    #[inline(always)]
     pub fn plane(&self, face: usize) -> Plane {
         self.hull.planes()[face]
+    }
+
+    #[inline(always)]
+    pub fn vertex(&self, vertex: usize) -> Vec3A {
+        self.hull.vertices()[vertex].into()
+    }
+
+    #[inline(always)]
+    pub fn edge(&self, edge: usize) -> Edge {
+        let Arc { direction, faces, vertices, .. } = self.edges[edge];
+        let normals = [self.plane(faces[0].into()).normal.into(), self.plane(faces[1].into()).normal.into()];
+        Edge { tail: self.vertex(vertices[0].into()), direction: direction.into(), normals }
+    }
+
+    #[inline(always)]
+    pub fn edge_length(&self, edge: usize) -> f32 {
+        let Arc { direction, vertices: [tail, head], .. } = self.edges[edge];
+        Vec3A::from(direction).dot(self.vertex(head.into()) - self.vertex(tail.into()))
+    }
+
+    #[inline(always)]
+    pub fn edges_of_face(&self, face: usize) -> &[u8] {
+        self.face_edges.of(face)
     }
 
     /// The corners of a face, counter-clockwise from outside.
@@ -123,27 +190,26 @@ impl Polytope {
     }
 
     pub fn edge_ends(&self, edge: usize) -> [Vec3; 2] {
-        self.hull.edges()[edge].vertices.map(|vertex| self.hull.vertices()[usize::from(vertex)])
+        self.edges[edge].vertices.map(|vertex| self.hull.vertices()[usize::from(vertex)])
     }
 
     pub fn faces_at_edge(&self, edge: usize) -> &[u8] {
-        &self.hull.edges()[edge].faces
+        &self.edges[edge].faces
     }
 
     /// Those at either of its ends.
     pub fn faces_near_edge(&self, edge: usize) -> impl Iterator<Item = &u8> {
-        self.hull.edges()[edge].vertices.into_iter().flat_map(|vertex| self.faces_at_vertex(vertex.into()))
+        self.edges[edge].vertices.into_iter().flat_map(|vertex| self.faces_at_vertex(vertex.into()))
     }
 
     pub fn faces_at_vertex(&self, vertex: usize) -> &[u8] {
-        let starts = &self.vertex_face_starts;
-        &self.vertex_faces[usize::from(starts[vertex])..usize::from(starts[vertex + 1])]
+        self.vertex_faces.of(vertex)
     }
 
     /// Of `faces`, the one whose normal is nearest to `direction`, and the cosine between them.
     pub fn most_facing<'a>(&self, faces: impl IntoIterator<Item = &'a u8>, direction: Vec3) -> (usize, f32) {
         let cosines = faces.into_iter().map(|&face| (usize::from(face), self.plane(face.into()).normal.dot(direction)));
-        cosines.fold((0, f32::MIN), |best, face| if face.1 > best.1 { face } else { best })
+        cosines.fold((0, f32::MIN), |best, face| std::hint::select_unpredictable(face.1 > best.1, face, best))
     }
 
     /// The least of `direction · vertex`.
@@ -160,14 +226,11 @@ impl Polytope {
     /// The first vertex that has the least `direction · vertex`, and that value.
     #[inline(always)]
     pub fn lowest_vertex_in<L: Lanes>(&self, direction: Vec3) -> (usize, f32) {
-        let least = self.least_along::<L>(direction);
+        let (direction, mut least) = (Vectors::<L>::splat(direction), Least::new());
         for group in self.vertices.groups::<L>() {
-            let found = group.vectors(0).dot(Vectors::splat(direction)).at_most(L::splat(least));
-            if let Some(lane) = found.lanes().next() {
-                return (group.first + lane, least);
-            }
+            least.offer(group.vectors(0).dot(direction));
         }
-        (0, least)
+        least.first()
     }
 
     /// [`Polytope::lowest_vertex_in`], from outside a kernel.
@@ -189,6 +252,6 @@ impl Polytope {
 
 /// How far `point` is above each of a group of planes.
 #[inline(always)]
-pub fn heights<L: Lanes>(planes: &Group<'_, 4, L>, point: Vec3) -> L {
+pub fn heights<L: Lanes>(planes: &Group<'_, 5, L>, point: Vec3) -> L {
     planes.vectors(0).dot(Vectors::splat(point)) - planes.column(3)
 }

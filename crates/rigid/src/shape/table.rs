@@ -9,45 +9,25 @@ struct Block<const N: usize>([[f32; MAX_WIDTH]; N]);
 /// The last block is filled up with a padding record, chosen so that it never wins a query.
 #[derive(Clone, Debug)]
 pub struct Table<const N: usize> {
-    blocks: Vec<Block<N>>,
+    blocks: Box<[Block<N>]>,
     len: usize,
-    padding: [f32; N],
 }
 
 impl<const N: usize> Table<N> {
-    pub fn new(padding: [f32; N], records: impl IntoIterator<Item = [f32; N]>) -> Self {
-        let records = records.into_iter();
-        let mut table = Self { blocks: Vec::with_capacity(records.size_hint().0.div_ceil(MAX_WIDTH)), len: 0, padding };
-        records.for_each(|record| table.push(record));
-        table.blocks.shrink_to_fit();
-        table
-    }
-
-    pub fn clear(&mut self) {
-        self.blocks.clear();
-        self.len = 0;
+    pub fn new(padding: [f32; N], records: impl ExactSizeIterator<Item = [f32; N]>) -> Self {
+        let len = records.len();
+        let mut blocks = vec![Block(padding.map(|value| [value; MAX_WIDTH])); len.div_ceil(MAX_WIDTH)];
+        for (index, record) in records.enumerate() {
+            for (column, value) in blocks[index / MAX_WIDTH].0.iter_mut().zip(record) {
+                column[index % MAX_WIDTH] = value;
+            }
+        }
+        Self { blocks: blocks.into(), len }
     }
 
     #[inline(always)]
-    pub fn push(&mut self, record: [f32; N]) {
-        if self.len.is_multiple_of(MAX_WIDTH) {
-            self.blocks.push(Block(self.padding.map(|value| [value; MAX_WIDTH])));
-        }
-        let block = &mut self.blocks[self.len / MAX_WIDTH];
-        for (column, value) in block.0.iter_mut().zip(record) {
-            column[self.len % MAX_WIDTH] = value;
-        }
-        self.len += 1;
-    }
-
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    #[inline(always)]
-    pub fn record(&self, index: usize) -> [f32; N] {
-        let block = &self.blocks[index / MAX_WIDTH];
-        std::array::from_fn(|column| block.0[column][index % MAX_WIDTH])
+    pub fn prefetch(&self) {
+        kerf_lanes::prefetch(&*self.blocks);
     }
 
     /// The records, a register's worth at a time.
@@ -95,5 +75,34 @@ impl<const N: usize, L: Lanes> Group<'_, N, L> {
     #[inline(always)]
     pub fn vectors(&self, column: usize) -> Vectors<L> {
         Vectors { x: self.column(column), y: self.column(column + 1), z: self.column(column + 2) }
+    }
+}
+
+/// The least of some values that are offered in order, a register at a time. It takes no branch.
+pub struct Least<L> {
+    values: L,
+    indices: L,
+    next: L,
+}
+
+impl<L: Lanes> Least<L> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        let next = L::load(&std::array::from_fn::<f32, MAX_WIDTH, _>(|lane| lane as f32));
+        Self { values: L::splat(f32::MAX), indices: L::zero(), next }
+    }
+
+    #[inline(always)]
+    pub fn offer(&mut self, values: L) {
+        self.indices = L::select(values.below(self.values), self.next, self.indices);
+        (self.values, self.next) = (values.lesser(self.values), self.next + L::splat(L::WIDTH as f32));
+    }
+
+    /// The first index that has the least value, and that value.
+    #[inline(always)]
+    pub fn first(&self) -> (usize, f32) {
+        let least = self.values.least();
+        let index = L::select(self.values.at_most(L::splat(least)), self.indices, L::splat(f32::MAX)).least();
+        (usize::from(index as u8), least)
     }
 }

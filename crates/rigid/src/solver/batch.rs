@@ -6,12 +6,9 @@
 
 use kerf_lanes::{Lanes, MAX_WIDTH, Mask, Rotations, Vectors};
 
-use crate::body::Body;
+use super::mirror::Mirror;
 use crate::manifold::{MAX_POINTS, Manifold};
-use crate::rubble::rolling_arm;
-use crate::slots::Slots;
-use crate::solver::state::State;
-use crate::tolerance::{GUARDED_TRAVEL, MAX_PRELOAD, MERGE_DISTANCE, PRELOAD_RATE, SOFT_DEPTH};
+use crate::tolerance::{GUARDED_TRAVEL, MAX_PRELOAD, MERGE_DISTANCE, PRELOAD_RATE, ROUGHNESS, SOFT_DEPTH};
 
 /// A manifold to solve, with what the serial work on it needs close at hand.
 pub struct Constraint<'a> {
@@ -19,11 +16,17 @@ pub struct Constraint<'a> {
     pub bodies: [u32; 2],
     pub color: u8,
     pub points: u8,
-    /// Set by the solve: whether the overlap is a good part of a body's thickness.
-    pub is_deep: bool,
+    /// Of each body.
+    pub zones: [u8; 2],
 }
 
-/// How one direction of constraint turns each body, in the units of [`State::spin`].
+impl Constraint<'_> {
+    pub fn zone(&self) -> usize {
+        self.zones[0].min(self.zones[1]).into()
+    }
+}
+
+/// How one direction of constraint turns each body, in the units of [`State::spin`](super::state::State).
 #[derive(Clone, Copy)]
 pub struct Levers<L> {
     pub first: Vectors<L>,
@@ -67,6 +70,8 @@ pub struct Batch<L> {
     pub bodies: [[u32; MAX_WIDTH]; 2],
     /// A bit for each lane whose body is dynamic. The others are never written, so any number of batches can share them.
     pub writable: [u32; 2],
+    /// A bit for each lane whose first body is a mesh.
+    pub on_mesh: u32,
     pub point_count: usize,
     pub bounces: bool,
     pub has_rubble: bool,
@@ -114,21 +119,21 @@ struct Side<L> {
     inverse_mass: L,
     spin: Vectors<L>,
     mobility: L,
+    /// See [`Build::sizes`](super::mirror::Build).
+    sizes: [L; 4],
 }
 
 impl<L: Lanes> Side<L> {
     #[inline(always)]
-    fn gather(indices: &[u32; MAX_WIDTH], bodies: &Slots<Body>, states: &[State]) -> Self {
-        let mut lanes = [&bodies[indices[0]]; MAX_WIDTH];
+    fn gather(indices: &[u32; MAX_WIDTH], Mirror { builds, states, .. }: &Mirror) -> Self {
+        let mut lanes = [&builds[indices[0] as usize]; MAX_WIDTH];
         for lane in 1..L::WIDTH {
-            lanes[lane] = &bodies[indices[lane]];
+            lanes[lane] = &builds[indices[lane] as usize];
         }
-        let rotation = Rotations::new(L::gather(|lane| lanes[lane].pose.rotation.to_array()));
-        let (position, restitution) =
-            Vectors::split(L::gather(|lane| lanes[lane].pose.position.extend(lanes[lane].restitution).to_array()));
-        let (root_inverse_moments, root_friction) = Vectors::split(L::gather(|lane| {
-            lanes[lane].root_inverse_moments.extend(lanes[lane].root_friction).to_array()
-        }));
+        let rotation = Rotations::new(L::gather(|lane| lanes[lane].rotation.to_array()));
+        let (position, restitution) = Vectors::split(L::gather(|lane| lanes[lane].position.to_array()));
+        let (root_inverse_moments, root_friction) =
+            Vectors::split(L::gather(|lane| lanes[lane].root_inverse_moments.to_array()));
         let (velocity, inverse_mass) =
             Vectors::split(L::gather(|lane| states[indices[lane] as usize].velocity.to_array()));
         let (spin, mobility) = Vectors::split(L::gather(|lane| states[indices[lane] as usize].spin.to_array()));
@@ -142,6 +147,7 @@ impl<L: Lanes> Side<L> {
             inverse_mass,
             spin,
             mobility,
+            sizes: L::gather(|lane| lanes[lane].sizes.to_array()),
         }
     }
 
@@ -206,20 +212,15 @@ impl<L: Lanes> Batch<L> {
 
     /// Takes up to `L::WIDTH` constraints with the same number of points.
     #[inline(always)]
-    pub fn prepare(&mut self, constraints: &[Constraint], bodies: &Slots<Body>, states: &[State], substep: f32) {
+    pub fn prepare(&mut self, constraints: &[Constraint], mirror: &Mirror, substep: f32) {
         let mut manifolds: [&Manifold; MAX_WIDTH] = [constraints[0].manifold; MAX_WIDTH];
-        let [mut sizes, mut half_thicknesses, mut arms] = [[0.0; MAX_WIDTH]; 3];
         for lane in 0..L::WIDTH {
             let constraint = &constraints[lane.min(constraints.len() - 1)];
             manifolds[lane] = constraint.manifold;
             [self.bodies[0][lane], self.bodies[1][lane]] = constraint.bodies;
-            arms[lane] = rolling_arm([&bodies[constraint.bodies[0]], &bodies[constraint.bodies[1]]]);
-            let (larger, smaller) = (&bodies[constraint.bodies[0]].shape, &bodies[constraint.bodies[1]].shape);
-            sizes[lane] = smaller.radius.min(larger.radius);
-            half_thicknesses[lane] = smaller.half_thickness.min(larger.half_thickness);
         }
-        let first = Side::<L>::gather(&self.bodies[0], bodies, states);
-        let second = Side::<L>::gather(&self.bodies[1], bodies, states);
+        let first = Side::<L>::gather(&self.bodies[0], mirror);
+        let second = Side::<L>::gather(&self.bodies[1], mirror);
         let sides = Sides { first, second };
         let (zero, one) = (L::zero(), L::splat(1.0));
         self.writable = [zero.below(first.mobility).bits(), zero.below(second.mobility).bits()];
@@ -262,8 +263,10 @@ impl<L: Lanes> Batch<L> {
             }
         }
 
-        self.half_thickness = L::load(&half_thicknesses);
-        let middle = self.weigh_points(&anchors, least_separation, L::load(&sizes) * L::splat(MERGE_DISTANCE));
+        self.half_thickness = first.sizes[1].lesser(second.sizes[1]);
+        self.on_mesh = zero.below(first.sizes[3]).bits();
+        let radius = first.sizes[0].lesser(second.sizes[0]);
+        let middle = self.weigh_points(&anchors, least_separation, radius * L::splat(MERGE_DISTANCE));
         self.prepare_sliding(&sides, middle, substep);
         let (friction_impulse, preload) = Vectors::split(L::gather(|lane| {
             manifolds[lane].friction_impulse.extend(manifolds[lane].preload).to_array()
@@ -273,9 +276,12 @@ impl<L: Lanes> Batch<L> {
         self.twist_levers = sides.turning(normal);
         self.twist_mass = one / sides.coupling(self.twist_levers, self.twist_levers);
         self.twist_impulse = if self.point_count > 1 { twist_impulse } else { zero };
-        self.has_rubble = zero.below(L::load(&arms)).any();
+        // The torque with which a contact resists rolling, over its load.
+        let girth = first.sizes[2].lesser(second.sizes[2]);
+        let arm = L::select(girth.below(L::splat(f32::MAX)), L::splat(ROUGHNESS) * girth, zero);
+        self.has_rubble = zero.below(arm).any();
         if self.has_rubble {
-            self.prepare_rolling(&sides, L::load(&arms), &manifolds);
+            self.prepare_rolling(&sides, arm, &manifolds);
         }
     }
 
@@ -355,9 +361,10 @@ impl<L: Lanes> Batch<L> {
         (self.preload + change * L::splat(PRELOAD_RATE)).lesser(L::splat(MAX_PRELOAD))
     }
 
-    /// Writes the impulses and gaps back to the manifolds that [`Batch::prepare`] took.
+    /// Writes the impulses and gaps back to the manifolds that [`Batch::prepare`] took. Returns a bit for each lane whose
+    /// overlap is a good part of a body's thickness.
     #[inline(always)]
-    pub fn store(&self, constraints: &mut [Constraint]) {
+    pub fn store(&self, constraints: &mut [Constraint]) -> u32 {
         let friction = self.tangents[0] * self.tangent_impulses[0] + self.tangents[1] * self.tangent_impulses[1];
         L::scatter(friction.join(self.twist_impulse), |lane, [x, y, z, twist]| {
             if let Some(Constraint { manifold, color, .. }) = constraints.get_mut(lane) {
@@ -385,9 +392,6 @@ impl<L: Lanes> Batch<L> {
             }
             least_separation = least_separation.lesser(point.separation);
         }
-        let deep = least_separation.below(self.half_thickness * L::splat(-GUARDED_TRAVEL)).bits();
-        for (lane, constraint) in constraints.iter_mut().enumerate() {
-            constraint.is_deep = deep >> lane & 1 == 1;
-        }
+        least_separation.below(self.half_thickness * L::splat(-GUARDED_TRAVEL)).bits()
     }
 }

@@ -31,16 +31,26 @@ impl Palette {
     }
 }
 
-/// A stable counting sort by a small key.
-pub fn sorted_by_key<T>(items: Vec<T>, key_count: usize, key: impl Fn(&T) -> usize) -> Vec<T> {
-    let mut next = vec![0; key_count + 1];
-    items.iter().for_each(|item| next[key(item) + 1] += 1);
-    (1..=key_count).for_each(|key| next[key] += next[key - 1]);
-    let mut sorted: Vec<Option<T>> = std::iter::repeat_with(|| None).take(items.len()).collect();
-    for item in items {
-        let place = &mut next[key(&item)];
-        sorted[*place] = Some(item);
-        *place += 1;
+/// A stable sort by a small key. Each item's key is counted first.
+pub struct CountingSort(Vec<u32>);
+
+impl CountingSort {
+    pub fn new(key_count: usize) -> Self {
+        Self(vec![0; key_count])
     }
-    sorted.into_iter().map(|item| item.expect("each place is filled once")).collect()
+
+    pub fn count(&mut self, key: usize) {
+        self.0[key] += 1;
+    }
+
+    pub fn sorted<T>(mut self, items: impl Iterator<Item = T>, key: impl Fn(&T) -> usize) -> Vec<T> {
+        let total = self.0.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        let mut sorted: Vec<Option<T>> = std::iter::repeat_with(|| None).take(total as usize).collect();
+        items.for_each(|item| {
+            let place = &mut self.0[key(&item)];
+            sorted[*place as usize] = Some(item);
+            *place += 1;
+        });
+        sorted.into_iter().map(|item| item.expect("each place is filled once")).collect()
+    }
 }

@@ -64,6 +64,9 @@ impl<L: Lanes> Batch<L> {
         match pass {
             Pass::WarmStart => self.warm_start(&mut velocities),
             Pass::Push => {
+                for (speed, curve) in self.surface_speeds.iter_mut().zip(self.surface_curves) {
+                    *speed = *speed + curve;
+                }
                 self.solve_normals::<true>(&mut velocities, timing);
                 self.solve_friction(&mut velocities);
             }
@@ -100,18 +103,16 @@ impl<L: Lanes> Batch<L> {
     unsafe fn write_side(&self, side: usize, values: &Side<L>, states: &States) {
         let (indices, writable) = (&self.bodies[side], self.writable[side]);
         // SAFETY: as for `run`; only dynamic bodies are written.
-        let state =
-            |lane: usize| (writable >> lane & 1 == 1).then(|| unsafe { states.get_mut(indices[lane] as usize) });
-        L::scatter(values.velocity.join(values.inverse_mass), |lane, quad| {
-            if let Some(state) = state(lane) {
-                state.velocity = quad.into();
-            }
-        });
-        L::scatter(values.spin.join(values.mobility), |lane, quad| {
-            if let Some(state) = state(lane) {
-                state.spin = quad.into();
-            }
-        });
+        let state = |lane: usize| unsafe { states.get_mut(indices[lane] as usize) };
+        let (velocities, spins) = (values.velocity.join(values.inverse_mass), values.spin.join(values.mobility));
+        if writable == (1 << L::WIDTH) - 1 {
+            L::scatter(velocities, |lane, quad| state(lane).velocity = quad.into());
+            L::scatter(spins, |lane, quad| state(lane).spin = quad.into());
+        } else if writable != 0 {
+            let state = |lane: usize| (writable >> lane & 1 == 1).then(|| state(lane)).into_iter();
+            L::scatter(velocities, |lane, quad| state(lane).for_each(|state| state.velocity = quad.into()));
+            L::scatter(spins, |lane, quad| state(lane).for_each(|state| state.spin = quad.into()));
+        }
     }
 
     #[inline(always)]
@@ -129,10 +130,7 @@ impl<L: Lanes> Batch<L> {
     }
 
     #[inline(always)]
-    fn warm_start(&mut self, velocities: &mut Velocities<L>) {
-        for (speed, curve) in self.surface_speeds.iter_mut().zip(self.surface_curves) {
-            *speed = *speed + curve;
-        }
+    fn warm_start(&self, velocities: &mut Velocities<L>) {
         let mut total = L::zero();
         for point in &self.points[..self.point_count] {
             velocities.turn(&point.levers, point.impulse);

@@ -9,40 +9,42 @@ mod contacts;
 mod joint_rows;
 mod joints;
 mod linkage;
+mod mirror;
+mod ordering;
 mod schedule;
 mod stages;
 mod state;
+mod transfer;
 mod tree;
 
 use std::any::Any;
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use kerf_collide::Hierarchy;
 use kerf_lanes::{Kernel, Lanes, Simd};
 use rayon::prelude::*;
 
 use crate::body::{Body, BodyId};
 use crate::joint::Joint;
-use crate::manifold::MAX_POINTS;
-use crate::pair::Pair;
-use crate::slots::Slots;
+use crate::pairs::Pairs;
+use crate::slots::{Slots, Task};
 use crate::tolerance::BRACING;
 use crate::world::{BODIES_PER_TASK, Settings};
 use batch::{Batch, Constraint};
+use coloring::Palette;
 pub use coloring::UNCOLORED;
-use coloring::{Palette, sorted_by_key};
 use linkage::Linkage;
+use mirror::Mirror;
+use ordering::{bodies_by_zone, color_contacts, constraints_of, into_lanes};
 use schedule::Schedule;
-use state::{Lift, State, Timing};
+use state::{Lift, Timing};
+use transfer::{prepare, store};
 
-/// Manifolds in one task of preparing or storing.
-const MANIFOLDS_PER_TASK: usize = 256;
-
-/// Working memory, of which nothing carries over from one step to the next.
+/// Working memory. No result depends on what it held before.
 #[derive(Default)]
 pub struct Solver {
-    /// By body index. All zeros between steps.
-    states: Vec<State>,
+    mirror: Mirror,
     palette: Palette,
     /// A `Vec<Batch<L>>` for the lanes that were last used.
     batches: Option<Box<dyn Any + Send + Sync>>,
@@ -59,10 +61,12 @@ pub struct Problem<'a> {
     pub bodies: &'a mut Slots<Body>,
     /// Ascending.
     pub awake: &'a [u32],
-    pub pairs: &'a mut [Pair],
+    pub pairs: &'a mut Pairs,
     pub joints: &'a mut Slots<Joint>,
     /// The bodies that fall by something other than gravity.
     pub falls: &'a [(BodyId, [Vec3; 2])],
+    /// The broad phase's, which says what lies together.
+    pub hierarchy: &'a Hierarchy,
     pub dt: f32,
 }
 
@@ -70,38 +74,48 @@ pub struct Solution {
     pub colors: usize,
     /// Bodies that the solver may have sent through something.
     pub fast_bodies: Vec<u32>,
+    /// Bodies that are no longer finite.
+    pub lost_bodies: Vec<u32>,
     /// Pairs that may be pressed through each other.
     pub pressed_pairs: Vec<[u32; 2]>,
 }
 
 impl Solver {
     pub fn solve(&mut self, problem: Problem, simd: Simd) -> Solution {
-        let Problem { settings, bodies, awake, pairs, joints, falls, dt } = problem;
+        let Problem { settings, bodies, awake, pairs, joints, falls, hierarchy, dt } = problem;
         let timing = &Timing::new(settings, dt);
-        self.states.resize(bodies.capacity(), State::default());
         let jointed = brace_links(joints, bodies, timing.substep);
-        let (constraints, ()) = rayon::join(
-            || color_contacts(&mut self.palette, bodies, awake, pairs),
-            || awake.iter().for_each(|&index| self.states[index as usize] = State::new(&bodies[index])),
-        );
+        self.mirror.follow(bodies, hierarchy);
+        let zones = &self.mirror.zones;
+        let uncolored = constraints_of(pairs, zones);
+        let (color, sort) =
+            (|| color_contacts(&mut self.palette, awake, zones.len(), uncolored), || bodies_by_zone(awake, zones));
+        let (constraints, by_zone) =
+            if awake.len() > BODIES_PER_TASK { rayon::join(color, sort) } else { (color(), sort()) };
         let linkages = Linkage::all(joints, bodies);
         let lift = |&(id, fall): &(BodyId, [Vec3; 2])| {
             bodies.get(id.0).filter(|body| body.is_simulated()).map(|body| Lift::new(id.index(), body, fall, timing))
         };
         let lifts: Vec<Lift> = falls.iter().filter_map(lift).collect();
-        let substeps = Substeps { solver: self, timing, bodies, awake, lifts: &lifts, constraints, linkages };
+        let substeps = Substeps { solver: self, timing, bodies, awake: &by_zone, lifts: &lifts, constraints, linkages };
         let (colors, pressed_pairs) = simd.run(substeps);
 
-        let advance = |(index, body): &mut (u32, &mut Body)| {
-            let is_constrained = self.palette.is_used_by(*index) || jointed.contains_key(index);
-            body.advance(&self.states[*index as usize].finish(body, is_constrained), dt).then_some(*index)
+        let advance = |mut task: Task<Body>| {
+            let (mut fast, mut lost) = (Vec::new(), Vec::new());
+            task.for_each(|_, body| body.shape.prefetch_sizes());
+            task.for_each(|index, body| {
+                let is_constrained = self.palette.is_used_by(index) || jointed.contains_key(&index);
+                let is_fast = body.advance(&self.mirror.states[index as usize].finish(body, is_constrained), dt);
+                fast.extend(is_fast.then_some(index));
+                lost.extend((!body.is_finite()).then_some(index));
+            });
+            [fast, lost]
         };
-        let mut moving = bodies.pick_mut(awake);
-        let fast: Vec<Vec<u32>> =
-            moving.par_chunks_mut(BODIES_PER_TASK).map(|task| task.iter_mut().filter_map(advance).collect()).collect();
-        awake.iter().for_each(|&index| self.states[index as usize] = State::default());
+        let found: Vec<_> = bodies.lend_in_tasks(awake, BODIES_PER_TASK).into_par_iter().map(advance).collect();
+        let [fast_bodies, lost_bodies] =
+            [0, 1].map(|list| found.iter().flat_map(|task| &task[list]).copied().collect());
         jointed.into_keys().for_each(|index| bodies[index].set_least_moment(0.0));
-        Solution { colors, fast_bodies: fast.concat(), pressed_pairs }
+        Solution { colors, fast_bodies, lost_bodies, pressed_pairs }
     }
 }
 
@@ -119,36 +133,6 @@ fn brace_links(joints: &Slots<Joint>, bodies: &mut Slots<Body>, substep: f32) ->
     }
     needed.iter().for_each(|(&index, &moment)| bodies[index].set_least_moment(moment));
     needed
-}
-
-/// In order of colour, and within a colour, of the number of points.
-fn color_contacts<'a>(
-    palette: &mut Palette,
-    bodies: &Slots<Body>,
-    awake: &[u32],
-    pairs: &'a mut [Pair],
-) -> Vec<Constraint<'a>> {
-    palette.reset(bodies.capacity(), awake);
-    let mut constraints = Vec::new();
-    for pair in pairs {
-        let ends = pair.ends();
-        let Some(contact) = &mut pair.contact else { continue };
-        let moved = ends.map(|end| bodies[end].is_simulated().then_some(end));
-        if moved == [None; 2] {
-            continue;
-        }
-        for manifold in &mut contact.manifolds {
-            constraints.push(Constraint {
-                bodies: ends,
-                color: palette.pick(moved),
-                points: manifold.len,
-                is_deep: false,
-                manifold,
-            });
-        }
-    }
-    let key = |constraint: &Constraint| usize::from(constraint.color) * MAX_POINTS + usize::from(constraint.points) - 1;
-    sorted_by_key(constraints, (usize::from(UNCOLORED) + 1) * MAX_POINTS, key)
 }
 
 /// The part of a solve that is generic over its lanes.
@@ -175,14 +159,14 @@ impl Kernel for Substeps<'_> {
         let mut storage: Box<Vec<Batch<L>>> =
             solver.batches.take().and_then(|old| old.downcast().ok()).unwrap_or_default();
         let mut single_storage: Vec<Batch<f32>> = Vec::new();
-        let wide = prepare(&mut storage, &wide_lanes, bodies, &solver.states, timing.substep);
-        let single = prepare(&mut single_storage, &single_lanes, bodies, &solver.states, timing.substep);
+        let wide = prepare(&mut storage, &wide_lanes, &solver.mirror, timing.substep);
+        let single = prepare(&mut single_storage, &single_lanes, &solver.mirror, timing.substep);
 
         let color_sizes: Vec<usize> = wide_lanes.chunk_by(|a, b| a[0].color == b[0].color).map(<[_]>::len).collect();
         let schedule = Schedule {
             awake,
             lifts,
-            states: &mut solver.states,
+            states: &mut solver.mirror.states,
             linkages: &mut linkages,
             wide,
             color_sizes: &color_sizes,
@@ -190,64 +174,12 @@ impl Kernel for Substeps<'_> {
         };
         schedule.run(timing);
 
-        store(wide, &mut wide_lanes);
-        store(single, &mut single_lanes);
+        let mut pressed_pairs = store(wide, &mut wide_lanes, bodies);
+        pressed_pairs.extend(store(single, &mut single_lanes, bodies));
+        pressed_pairs.sort_unstable();
+        pressed_pairs.dedup();
         linkages.iter_mut().for_each(Linkage::save_impulses);
         solver.batches = Some(storage);
-        (color_sizes.len(), pressed_pairs(&constraints, bodies))
+        (color_sizes.len(), pressed_pairs)
     }
-}
-
-/// The pairs that overlap deeply, and all on an immovable mesh, which has no inside to push a body back out of.
-fn pressed_pairs(constraints: &[Constraint], bodies: &Slots<Body>) -> Vec<[u32; 2]> {
-    let is_on_mesh = |constraint: &Constraint| {
-        let [first, second] = constraint.bodies;
-        let depth = || bodies[first].shape.guarded_depth().min(bodies[second].shape.guarded_depth());
-        bodies[first].shape.surface().is_some()
-            && (!bodies[first].is_dynamic()
-                || constraint.manifold.points().iter().any(|point| point.separation < -depth()))
-    };
-    let pressed = constraints.iter().filter(|constraint| constraint.is_deep || is_on_mesh(constraint));
-    let mut pairs: Vec<[u32; 2]> = pressed.map(|constraint| constraint.bodies).collect();
-    pairs.sort_unstable();
-    pairs.dedup();
-    pairs
-}
-
-/// The constraints of each batch. Those of a colour are put in the order of their bodies, so that a thread's share of
-/// one colour has much the same bodies as its share of the next.
-fn into_lanes<'a, 'b>(constraints: &'a mut [Constraint<'b>], width: usize) -> Vec<&'a mut [Constraint<'b>]> {
-    let alike = constraints.chunk_by_mut(|a, b| (a.color, a.points) == (b.color, b.points));
-    let mut lanes: Vec<_> = alike.flat_map(|alike| alike.chunks_mut(width)).collect();
-    lanes.sort_by_key(|lanes| (lanes[0].color, lanes[0].bodies[0].min(lanes[0].bodies[1])));
-    lanes
-}
-
-fn prepare<'a, L: Lanes>(
-    storage: &'a mut Vec<Batch<L>>,
-    lanes: &[&mut [Constraint]],
-    bodies: &Slots<Body>,
-    states: &[State],
-    substep: f32,
-) -> &'a mut [Batch<L>] {
-    if storage.len() < lanes.len() {
-        storage.resize_with(lanes.len(), Batch::empty);
-    }
-    let batches = &mut storage[..lanes.len()];
-    batches.par_iter_mut().zip(lanes).with_min_len(MANIFOLDS_PER_TASK / L::WIDTH).for_each(|(batch, constraints)| {
-        L::enable(
-            #[inline(always)]
-            || batch.prepare(constraints, bodies, states, substep),
-        );
-    });
-    batches
-}
-
-fn store<L: Lanes>(batches: &[Batch<L>], lanes: &mut [&mut [Constraint]]) {
-    batches.par_iter().zip(lanes).with_min_len(MANIFOLDS_PER_TASK / L::WIDTH).for_each(|(batch, constraints)| {
-        L::enable(
-            #[inline(always)]
-            || batch.store(constraints),
-        );
-    });
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use glam::Vec4;
 use kerf_lanes::Lanes;
 
 use super::batch::Batch;
@@ -10,7 +11,7 @@ use super::stages::{self, Shared};
 use super::state::{Lift, Pass, State, States, Timing};
 
 /// A block is a microsecond or two of work: enough to pay for taking it, and little enough to share out evenly.
-const BODIES_PER_BLOCK: usize = 512;
+const BODIES_PER_BLOCK: usize = 256;
 const LINKAGES_PER_BLOCK: usize = 4;
 const MANIFOLDS_PER_BLOCK: usize = 64;
 
@@ -23,6 +24,8 @@ const MANIFOLDS_PER_WORKER: usize = 512;
 #[derive(Clone, Copy)]
 enum Work {
     Gravity,
+    /// Gravity and the warm start in one, from what each body gained in the sub-step before.
+    Again,
     Lifts,
     Advance,
     Joints(Pass),
@@ -61,6 +64,8 @@ impl<L: Lanes> Schedule<'_, '_, L> {
 
         let (states, linkages) = (Shared::new(self.states), Shared::new(self.linkages));
         let (wide, single) = (Shared::new(self.wide), Shared::new(self.single));
+        let (fall, mut marks) = (timing.gravity * timing.substep, vec![[Vec4::ZERO; 2]; self.awake.len()]);
+        let marks = Shared::new(&mut marks);
         stages::run(&block_counts, workers, &|stage, block| {
             let Stage { work, ref items, block_size } = stages[stage];
             let start = items.start + block * block_size;
@@ -71,9 +76,14 @@ impl<L: Lanes> Schedule<'_, '_, L> {
             // by constraints. Every index is that of a body, and there is a state for each.
             unsafe {
                 match work {
-                    Work::Gravity => {
-                        bodies(items).for_each(|body| states.get_mut(body).accelerate(timing.gravity * timing.substep))
-                    }
+                    Work::Gravity => bodies(items.clone()).zip(items).for_each(|(body, item)| {
+                        let state = states.get_mut(body);
+                        state.accelerate(fall);
+                        *marks.get_mut(item) = [state.velocity, state.spin];
+                    }),
+                    Work::Again => bodies(items.clone())
+                        .zip(items)
+                        .for_each(|(body, item)| states.get_mut(body).accelerate_again(fall, marks.get_mut(item))),
                     Work::Lifts => self.lifts[items].iter().for_each(|lift| lift.apply(states.get_mut(lift.body))),
                     Work::Advance => bodies(items).for_each(|body| states.get_mut(body).advance(timing.substep)),
                     Work::Joints(pass) => {
@@ -89,10 +99,14 @@ impl<L: Lanes> Schedule<'_, '_, L> {
     fn stages(&self, substeps: u32) -> Vec<Stage> {
         let bodies = |work| Stage { work, items: 0..self.awake.len(), block_size: BODIES_PER_BLOCK };
         let mut stages = Vec::new();
-        for _ in 0..substeps {
-            stages.push(bodies(Work::Gravity));
-            stages.push(Stage { work: Work::Lifts, items: 0..self.lifts.len(), block_size: BODIES_PER_BLOCK });
-            self.add_pass(Pass::WarmStart, &mut stages);
+        for substep in 0..substeps {
+            if substep > 0 && self.linkages.is_empty() && self.lifts.is_empty() {
+                stages.push(bodies(Work::Again));
+            } else {
+                stages.push(bodies(Work::Gravity));
+                stages.push(Stage { work: Work::Lifts, items: 0..self.lifts.len(), block_size: BODIES_PER_BLOCK });
+                self.add_pass(Pass::WarmStart, &mut stages);
+            }
             self.add_pass(Pass::Push, &mut stages);
             stages.push(bodies(Work::Advance));
             self.add_pass(Pass::Relax, &mut stages);

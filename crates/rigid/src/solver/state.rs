@@ -41,6 +41,15 @@ impl State {
         self.velocity += change.extend(0.0) * self.spin.w;
     }
 
+    /// Adds gravity's `change`, and again all that it has gained since `mark`, which it then sets. Contacts keep their
+    /// levers through a step, so that gain is just what their warm start would give.
+    pub fn accelerate_again(&mut self, change: Vec3, mark: &mut [Vec4; 2]) {
+        let gains = [self.velocity - mark[0], self.spin - mark[1]];
+        self.accelerate(change);
+        *mark = [self.velocity, self.spin];
+        (self.velocity, self.spin) = (self.velocity + gains[0], self.spin + gains[1]);
+    }
+
     pub fn advance(&mut self, duration: f32) {
         self.shift += self.velocity * duration;
         self.turn += self.spin * duration;

@@ -96,6 +96,28 @@ fn random_hulls_agree_with_brute_force_at_every_level() {
 }
 
 #[test]
+fn a_test_that_starts_from_the_last_features_finds_what_a_fresh_one_does() {
+    let mut random = Random::new(4);
+    for case in 0..300 {
+        let [first, second] = [(); 2].map(|()| {
+            let (points, flatness) = (4 + random.below(37), [1.0, 0.3, 0.02][random.below(3)]);
+            random_hull(&mut random, points, vec3(1.0, flatness, 0.7))
+        });
+        let pose = Pose::new(random.unit_vector(), random.rotation());
+        let mut pose = touching(&first, &second, pose, [-0.01, 0.001, 0.02, 0.2][case % 4]);
+        let [mut following, mut fresh] = [(); 2].map(|()| HullPair::new(first.clone(), second.clone()));
+        for _ in 0..60 {
+            let jostle =
+                Pose::new(random.in_box(Vec3::splat(0.01)), rotation_from_vector(random.in_box(Vec3::splat(0.03))));
+            pose = Pose::new(pose.position + jostle.position, (jostle.rotation * pose.rotation).normalize());
+            let (found, expected) =
+                (following.next_separation(&pose, Simd::best()), fresh.separation(&pose, Simd::Scalar));
+            assert!((found.1 - expected.1).abs() < 1.0e-5, "case {case}: {found:?} is not {expected:?}");
+        }
+    }
+}
+
+#[test]
 fn hulls_at_the_edge_limit_agree_with_brute_force() {
     let mut random = Random::new(2);
     let (first, second) = (random_hull(&mut random, 400, Vec3::ONE), Hull::prism(0.8, 1.0, Hull::MAX_EDGES / 3));

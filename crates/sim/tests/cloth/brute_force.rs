@@ -58,7 +58,7 @@ pub fn crossings(frame: &Frame) -> usize {
     for (index, cloth) in frame.cloths.iter().enumerate() {
         add(Some(index), &cloth.topology.triangles, &|vertex| cloth.positions[vertex]);
     }
-    for body in &frame.bodies {
+    for body in frame.bodies.iter() {
         let surface = &body.info.solid.surface;
         add(None, &surface.triangles, &|vertex| body.pose.transform_point(surface.positions[vertex]));
     }

@@ -57,7 +57,7 @@ fn only_in<'a>(frame: &'a Frame, other: &Frame) -> Vec<&'a BodyFrame> {
 }
 
 fn all_is_finite(frame: &Frame) -> Result<(), String> {
-    for body in &frame.bodies {
+    for body in frame.bodies.iter() {
         let is_finite = (body.pose.position + body.velocity).is_finite() && body.pose.rotation.is_finite();
         require(is_finite && !body.set_aside && body.info.mass.is_finite(), || format!("`{}`", body.info.name))?;
     }
