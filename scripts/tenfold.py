@@ -1,6 +1,7 @@
 """Times each built-in scene at its own size and at ten times that, and prints a Markdown table.
 
-A fluid gets ten times the cells, and its cloth ten times the triangles. Any other scene is laid out ten times over on one floor.
+A fluid gets ten times the cells, and its cloth ten times the triangles. Several crowds get ten times the people, on ten
+times the ground. Any other scene is laid out ten times over on one floor.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import tomllib
+from concurrent.futures import Executor, ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +67,15 @@ def moved(value: Any, key: str, shift: list[float], copy: int) -> Any:
     return f"{copy}.{value}" if key in NAMES else value
 
 
+def stretched(value: Any, key: str) -> Any:
+    """Places lie √10 times as far out. Shapes keep their sizes."""
+    if isinstance(value, dict):
+        return {own: item if own == "shape" else stretched(item, own) for own, item in value.items()}
+    if isinstance(value, list) and key in PLACES and not isinstance(value[0], list):
+        return [value[0] * math.sqrt(10), value[1], value[2] * math.sqrt(10)]
+    return [stretched(item, key) for item in value] if isinstance(value, list) else value
+
+
 def is_floor(body: Table) -> bool:
     return bool(body.get("motion") == "static" and body["shape"].get("box", {}).get("size", [0])[0] >= FLOOR)
 
@@ -75,6 +86,13 @@ def tenfold(scene: Table, report: Table) -> Table:
         for sheet in (cloth["shape"]["sheet"] for cloth in scene.get("cloth", []) if "sheet" in cloth["shape"]):
             sheet["cells"] = [round(count * math.sqrt(10)) for count in sheet["cells"]]
         return scene
+    if len(scene.get("crowd", [])) > 1:
+        for floor in filter(is_floor, scene["body"]):
+            size = floor["shape"]["box"]["size"]
+            size[::2] = [along * math.sqrt(10) for along in size[::2]]
+        for crowd in scene["crowd"]:
+            crowd["count"] *= 10
+        return {key: stretched(value, key) for key, value in scene.items()}
     places = [body["position"] for body in report["bodies"]]
     places += [place for crowd in report["crowds"] for place in crowd["positions"]]
     pitch = [max(at[axis] for at in places) - min(at[axis] for at in places) + MARGIN for axis in (0, 2)]
@@ -91,15 +109,21 @@ def tenfold(scene: Table, report: Table) -> Table:
     return scene
 
 
-def run(kerf: str, scene: Path, steps: int, folder: Path) -> tuple[Table, str]:
+def peak_memory(command: list[str]) -> float | None:
+    """In MB, or None if it fails."""
+    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+    return usage.ru_maxrss * 1024 / 1e6 if status == 0 else None
+
+
+def run(launcher: Executor, kerf: str, scene: Path, steps: int, folder: Path) -> tuple[Table, str]:
     """Its report, and its cells of the table."""
     command = [kerf, "run", str(scene), "--steps", str(steps), "--report", str(folder / "report.json")]
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-    if status != 0:
+    memory = launcher.submit(peak_memory, command).result()
+    if memory is None:
         sys.exit(f"{scene.name} failed")
     report = json.loads((folder / "report.json").read_text(encoding="utf-8"))
     mean = sum(report["step_ms"]) / steps
-    return report, f"{mean:.{2 if mean < 1 else 1 if mean < 10 else 0}f} | {usage.ru_maxrss / 1000:.0f}"
+    return report, f"{mean:.{2 if mean < 1 else 1 if mean < 10 else 0}f} | {memory:.0f}"
 
 
 def main() -> None:
@@ -108,18 +132,18 @@ def main() -> None:
     parser.add_argument("scenes", nargs="*", help="by default, all")
     parser.add_argument("--steps", type=int, default=60)
     arguments = parser.parse_args()
+    # A process's peak memory starts at its parent's, and this one grows as it reads reports.
+    launcher = ProcessPoolExecutor(1)
     print("| scene | ms a step | MB | ten times: ms a step | MB |\n|---|--:|--:|--:|--:|")
     for name in arguments.scenes or sorted(path.stem for path in SCENES.glob("*.toml")):
         with tempfile.TemporaryDirectory() as temporary:
             folder, path = Path(temporary), SCENES / f"{name}.toml"
-            report, own = run(arguments.kerf, path, arguments.steps, folder)
+            report, own = run(launcher, arguments.kerf, path, arguments.steps, folder)
             larger = tenfold(read(path), report)
             text = "\n".join(f"{key} = {toml(value)}" for key, value in larger.items())
             (folder / path.name).write_text(text, encoding="utf-8")
-            print(
-                f"| `{name}` | {own} | {run(arguments.kerf, folder / path.name, arguments.steps, folder)[1]} |",
-                flush=True,
-            )
+            _, ten_times = run(launcher, arguments.kerf, folder / path.name, arguments.steps, folder)
+            print(f"| `{name}` | {own} | {ten_times} |", flush=True)
 
 
 if __name__ == "__main__":
