@@ -29,7 +29,8 @@ fn a_saved_scene_and_its_include_show_at_once_and_a_faulty_one_leaves_the_last_r
     // The file's camera moves too, and the view does not.
     let blue_line = CUBES.lines().find(|line| line.contains("name = \"blue\"")).unwrap();
     let edited = CUBES.replace(blue_line, "").replace("[0, 2, 10]", "[9, 9, -9]") + "include = ['more.toml']\n";
-    fs::write(desktop.folder.join("more.toml"), "").unwrap();
+    // Not empty, or a warning would take room from the view.
+    fs::write(desktop.folder.join("more.toml"), "world.seed = 1").unwrap();
     save_by_renaming(&desktop, "cubes.toml", &edited);
     let now = kerf.wait_for("the blue cube has gone", |screen| {
         screen.find(Hue::Green).filter(|_| screen.find(Hue::Blue).is_none() && !screen.has_error())
