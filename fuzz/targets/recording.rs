@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|plain: &[u8]| {
 
 /// As the view and the exports do.
 fn follow(frame: &kerf_sim::Frame) {
-    for body in &frame.bodies {
+    for body in frame.bodies.iter() {
         let looks = (&body.info.solid.surface, &body.info.solid.appearance);
         drop(kerf_formats::write_textured_obj(std::io::sink(), "", looks, &body.pose));
     }
