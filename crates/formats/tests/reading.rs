@@ -298,3 +298,12 @@ fn a_tangle_with_coordinates_of_every_size_is_repaired_to_a_solid() {
     let solid = kerf_geometry::repair(&mesh).unwrap().mesh;
     assert!(solid.is_closed() && solid.signed_volume() > 0.0);
 }
+
+#[test]
+fn a_ply_file_with_too_many_faces_is_refused_at_its_header() {
+    let vertices = "element vertex 3\nproperty float x\nproperty float y\nproperty float z\n";
+    let faces = "element face 10000001\nproperty list uchar int vertex_indices\n";
+    let text = format!("ply\nformat ascii 1.0\n{vertices}{faces}end_header\n{}", "0 ".repeat(6_000_000));
+    let error = kerf_formats::read_mesh("a.ply", text.as_bytes()).unwrap_err().to_string();
+    assert!(error.contains("a.ply:7") && error.contains("limit of 10000000 triangles"), "{error}");
+}

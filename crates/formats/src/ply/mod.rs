@@ -8,7 +8,8 @@ use glam::Vec3;
 use kerf_geometry::{Appearance, TriangleMesh};
 
 use crate::error::Fault;
-use crate::faces::Faces;
+use crate::faces::{Faces, too_many_triangles};
+use crate::limits::MAX_TRIANGLES;
 use crate::linked::Linked;
 use crate::text::{Words, decode_text, excerpt};
 use header::{Element, Encoding, Header, Property, Role, Scalar};
@@ -46,6 +47,10 @@ fn read_elements(
 ) -> Result<(TriangleMesh, Appearance), Fault> {
     for element in &header.elements {
         check_room(element, header.encoding, file_bytes - header.bytes)?;
+        let has_faces = element.properties.iter().any(|property| matches!(property.role, Role::Corners));
+        if has_faces && element.count > MAX_TRIANGLES as u64 {
+            return Err(too_many_triangles(element.declared_at));
+        }
     }
     let (mut faces, mut looks) = (Faces::default(), Looks::default());
     for element in header.elements.iter().filter(|element| !element.properties.is_empty()) {
