@@ -291,12 +291,13 @@ fn written_obj_reads_back_to_the_same_bits() {
     assert_eq!(read.positions, mesh.positions.iter().map(|&point| pose.transform_point(point)).collect::<Vec<_>>());
 }
 
-/// The fuzzer made it. Its coordinates span 75 orders of magnitude, which is the worst case for exact arithmetic.
+/// The fuzzer made these. Their coordinates span dozens of orders of magnitude, which is the worst case for exact arithmetic.
 #[test]
 fn a_tangle_with_coordinates_of_every_size_is_repaired_to_a_solid() {
-    let mesh = kerf_formats::read_mesh("a.stl", include_bytes!("fuzzed/wide-exponents.stl")).unwrap();
-    let solid = kerf_geometry::repair(&mesh).unwrap().mesh;
-    assert!(solid.is_closed() && solid.signed_volume() > 0.0);
+    for bytes in [&include_bytes!("fuzzed/wide-exponents.stl")[..], include_bytes!("fuzzed/slow-union.stl")] {
+        let solid = kerf_geometry::repair(&kerf_formats::read_mesh("a.stl", bytes).unwrap()).unwrap().mesh;
+        assert!(solid.is_closed() && solid.signed_volume() > 0.0);
+    }
 }
 
 #[test]
