@@ -95,8 +95,8 @@ pub trait Mask: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     }
 }
 
-/// The true lanes of a [`Mask`].
-pub struct SetLanes(u32);
+/// The true lanes of a [`Mask`], from its [bits](Mask::bits).
+pub struct SetLanes(pub u32);
 
 impl Iterator for SetLanes {
     type Item = usize;

@@ -9,7 +9,7 @@
 //! along the arc and never off it.
 
 use glam::{Affine3A, Vec3, Vec3A};
-use kerf_lanes::{Lanes, MAX_WIDTH, Mask, Vectors};
+use kerf_lanes::{Lanes, MAX_WIDTH, Mask, SetLanes, Vectors};
 
 use crate::shape::polytope::{Edge, Polytope};
 
@@ -21,6 +21,8 @@ const KNIFE_BULGE: f32 = 2.0;
 pub struct EdgePairs {
     /// Those of the first hull, in the second's frame.
     moved: Vec<Edge>,
+    /// Places in `moved`, each with a bit for the lanes whose arcs it crosses.
+    crossings: Vec<(usize, u32)>,
 }
 
 pub struct EdgePair {
@@ -44,6 +46,7 @@ impl EdgePairs {
         for &edge in own {
             self.moved.push(first.edge(edge.into()).transformed(to_second));
         }
+        self.crossings.resize(self.crossings.len().max(own.len()), (0, 0));
         let (mut best, mut least): (Option<EdgePair>, _) = (None, to_beat.next_up());
         for others in others.chunks(L::WIDTH) {
             let mut arcs = [&second.edges[0]; MAX_WIDTH];
@@ -59,7 +62,8 @@ impl EdgePairs {
             let (along, _) = Vectors::split(L::gather(|lane| arcs[lane].direction.extend(arcs[lane].bulge).to_array()));
             let in_use = L::mask((1 << others.len()) - 1);
 
-            for (edge, &index) in self.moved.iter().zip(own) {
+            let mut count = 0;
+            for (place, edge) in self.moved.iter().enumerate() {
                 let direction = Vectors::<L>::splat(edge.direction);
                 let from_along = from.dot(direction);
                 let straddling = from_along * to.dot(direction);
@@ -70,9 +74,15 @@ impl EdgePairs {
                 let second_along = Vectors::<L>::splat(edge.normals[1]).dot(along);
                 let straddled = Vectors::<L>::splat(edge.normals[0]).dot(along) * second_along;
                 let crosses = straddling.greater(straddled).greater(from_along * second_along).below(L::zero());
-                for lane in (crosses & in_use).lanes() {
-                    let (edges, other) = ([index, others[lane]], second.edge(others[lane].into()));
-                    if let Some((normal, separation)) = crossing(edge, &other, arcs[lane].bulge, least)
+                // With no branch, since which arcs cross follows no pattern.
+                let lanes = (crosses & in_use).bits();
+                self.crossings[count] = (place, lanes);
+                count += usize::from(lanes != 0);
+            }
+            for &(place, lanes) in &self.crossings[..count] {
+                for lane in SetLanes(lanes) {
+                    let (edges, other) = ([own[place], others[lane]], second.edge(others[lane].into()));
+                    if let Some((normal, separation)) = crossing(&self.moved[place], &other, arcs[lane].bulge, least)
                         && best.as_ref().is_none_or(|best| separation > best.separation || edges < best.edges)
                     {
                         (best, least) = (Some(EdgePair { edges, normal: normal.into(), separation }), separation);
