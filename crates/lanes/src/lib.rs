@@ -13,6 +13,7 @@ mod level;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod scalar;
+mod shares;
 mod threads;
 mod vector;
 #[cfg(target_arch = "x86_64")]
@@ -21,5 +22,6 @@ mod x86;
 pub use cache::prefetch;
 pub use lanes::{Lanes, MAX_WIDTH, Mask, Quad, SetLanes};
 pub use level::{Kernel, Simd, SimdError};
+pub use shares::{in_shares, in_shares_with, on_threads, share_of, thread_count};
 pub use threads::with_threads_awake;
 pub use vector::{Rotations, Vectors};

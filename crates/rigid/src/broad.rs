@@ -5,7 +5,7 @@
 use glam::Vec3;
 use kerf_collide::Hierarchy;
 use kerf_geometry::Aabb;
-use rayon::prelude::*;
+use kerf_lanes::in_shares;
 
 use crate::body::Body;
 use crate::tolerance::{BOUNDS_LOOKAHEAD, BOUNDS_PADDING, CONTACT_MARGIN, MOVES_PER_REBUILD};
@@ -93,10 +93,12 @@ impl BroadPhase {
                     }
                 });
             }
+            keys.sort_unstable();
             keys
         };
-        let mut keys = self.moved.par_chunks(QUERIES_PER_TASK).map(search).collect::<Vec<_>>().concat();
-        keys.par_sort_unstable();
+        let mut keys = in_shares(self.moved.chunks(QUERIES_PER_TASK), search).concat();
+        // This sort merges the runs that are in order already.
+        keys.sort();
         keys.dedup();
 
         for body in self.moved.drain(..) {
@@ -122,12 +124,18 @@ impl BroadPhase {
 
     /// The bodies whose boxes overlap `bounds`, in ascending order.
     pub fn overlapping(&self, bounds: &Aabb) -> Vec<u32> {
-        let mut found = self.moved.clone();
+        let mut found = Vec::new();
+        self.find_overlapping(bounds, &mut found);
+        found
+    }
+
+    /// The same, in place of what `found` held.
+    pub fn find_overlapping(&self, bounds: &Aabb, found: &mut Vec<u32>) {
+        found.clone_from(&self.moved);
         self.hierarchy.for_each_overlap(bounds, |body| found.push(body));
         found.retain(|&body| self.bounds(body).overlaps(bounds));
         found.sort_unstable();
         found.dedup();
-        found
     }
 
     /// Offers each body that the ray may hit to `visit`, which returns the distance that is left to search.

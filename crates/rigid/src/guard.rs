@@ -10,8 +10,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 use kerf_geometry::{Pose, rotation_to_vector};
-use kerf_lanes::Simd;
-use rayon::prelude::*;
+use kerf_lanes::{Simd, in_shares, in_shares_with};
 
 use crate::body::{Activity, Body};
 use crate::broad::pair_key;
@@ -23,28 +22,26 @@ use crate::world::World;
 /// With the first pass, enough to settle into a corner of three walls.
 const ROUNDS: usize = 2;
 
-const CHECKS_PER_TASK: usize = 32;
+const CHECKS_PER_TASK: usize = 64;
+
+/// Two bodies, and whether they were clear of each other before the guard moved anything.
+type Check = ([u32; 2], bool);
 
 impl World {
     pub(crate) fn hold_back(&mut self, solution: &Solution, simd: Simd) {
-        // Few need anything done, so all are first looked at side by side.
-        let neighbors = |&index: &u32| {
-            let is_clear = |other: u32| (other, self.is_clear([index, other], GUARDED_TRAVEL, simd));
-            self.neighbors_on_path(index).into_iter().map(is_clear).collect::<Vec<_>>()
-        };
-        let neighbors: Vec<_> = solution.fast_bodies.par_iter().with_min_len(CHECKS_PER_TASK).map(neighbors).collect();
-        let pressed = solution.pressed_pairs.par_iter().with_min_len(CHECKS_PER_TASK);
-        let is_present = |pair: &&[u32; 2]| pair.iter().all(|&end| self.bodies[end].activity != Activity::SetAside);
-        let pressed: Vec<_> = pressed.filter(is_present).map(|&pair| (pair, self.is_clear(pair, 0.0, simd))).collect();
-
+        let [fast, pressed] = self.check(solution, simd);
         let (mut moved, mut with_shells) = (BTreeSet::new(), Vec::new());
-        for (&index, mut neighbors) in solution.fast_bodies.iter().zip(neighbors) {
+        let mut rest = &fast[..];
+        for &index in &solution.fast_bodies {
+            let (mut checks, anew);
+            (checks, rest) = rest.split_at(rest.iter().take_while(|(pair, _)| pair[0] == index).count());
             if moved.contains(&index) {
-                neighbors = self.neighbors_on_path(index).into_iter().map(|other| (other, false)).collect();
+                anew = Vec::from_iter(self.neighbors_on_path(index).into_iter().map(|other| ([index, other], false)));
+                checks = &anew;
             }
-            for (other, was_clear) in neighbors {
-                if !was_clear || moved.contains(&index) || moved.contains(&other) {
-                    self.hold_apart([index, other], GUARDED_TRAVEL, simd, &mut moved, &mut with_shells);
+            for &(pair, was_clear) in checks {
+                if !was_clear || pair.iter().any(|end| moved.contains(end)) {
+                    self.hold_apart(pair, GUARDED_TRAVEL, simd, &mut moved, &mut with_shells);
                 }
             }
         }
@@ -66,15 +63,39 @@ impl World {
         self.hold_shells_apart(with_shells, simd);
     }
 
+    /// Of each fast body with its neighbours, and of the pressed pairs. Few need anything done, so all are first looked
+    /// at side by side.
+    fn check(&self, solution: &Solution, simd: Simd) -> [Vec<Check>; 2] {
+        let fast = in_shares_with(solution.fast_bodies.chunks(CHECKS_PER_TASK), Vec::new, |neighbors, bodies| {
+            let mut checks = Vec::with_capacity(4 * bodies.len());
+            for &index in bodies {
+                self.find_neighbors_on_path(index, neighbors);
+                let pairs = neighbors.iter().map(|&other| [index, other]);
+                checks.extend(pairs.map(|pair| (pair, self.is_clear(pair, GUARDED_TRAVEL, simd))));
+            }
+            checks
+        });
+        let is_present = |pair: &&[u32; 2]| pair.iter().all(|&end| self.bodies[end].activity != Activity::SetAside);
+        let pressed = in_shares(solution.pressed_pairs.chunks(CHECKS_PER_TASK), |pairs| {
+            Vec::from_iter(pairs.iter().filter(is_present).map(|&pair| (pair, self.is_clear(pair, 0.0, simd))))
+        });
+        [fast.concat(), pressed.concat()]
+    }
+
     pub(crate) fn neighbors_on_path(&self, index: u32) -> Vec<u32> {
+        let mut neighbors = Vec::new();
+        self.find_neighbors_on_path(index, &mut neighbors);
+        neighbors
+    }
+
+    fn find_neighbors_on_path(&self, index: u32, neighbors: &mut Vec<u32>) {
         let body = &self.bodies[index];
         if !body.is_simulated() {
-            return Vec::new();
+            return neighbors.clear();
         }
         let path = body.shape.bounds_at(&body.previous_pose).union(&body.shape.bounds_at(&body.pose));
-        let mut neighbors = self.broad.overlapping(&path);
+        self.broad.find_overlapping(&path, neighbors);
         neighbors.retain(|&other| other != index && !self.filtered.contains_key(&pair_key(index, other)));
-        neighbors
     }
 
     /// `None` if either is a shell.

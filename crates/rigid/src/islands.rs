@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use kerf_geometry::DisjointSets;
-use rayon::prelude::*;
+use kerf_lanes::in_shares;
 
 use crate::body::{Activity, Body};
-use crate::pairs::{Pair, Run};
+use crate::pairs::Pair;
 use crate::proxy::Trait;
+use crate::shared_sets::SharedSets;
 use crate::tolerance::{FLOATING_SLEEP_SPEED, SLEEP_FALLS, SLEEP_TIME};
-use crate::world::World;
+use crate::world::{BODIES_PER_TASK, World};
 
 /// A sleeping island. It keeps its contacts, so that it costs nothing and wakes with its impulses as they were.
 #[derive(Clone, Default)]
@@ -70,8 +70,7 @@ impl World {
             };
             if strikes(first, second) { Some(second) } else { strikes(second, first).then_some(first) }
         };
-        let mut sleepers: Vec<Vec<u32>> =
-            self.pairs.runs().par_iter().map(|run| run.links().filter_map(struck).collect()).collect();
+        let mut sleepers: Vec<Vec<u32>> = in_shares(self.pairs.runs(), |run| run.links().filter_map(struck).collect());
         sleepers.push(self.joints.iter().filter_map(|(_, joint)| struck([joint.body, joint.base?])).collect());
         sleepers.into_iter().flatten().for_each(|body| self.wake(body));
     }
@@ -91,7 +90,7 @@ impl World {
 
         let mut islands = BTreeMap::new();
         for index in self.awake.extract_if(.., |&mut index| !groups.of(index).is_busy).collect::<Vec<_>>() {
-            let group = groups.sets.find(index as usize);
+            let group = groups.leaders[index as usize];
             let island = *islands.entry(group).or_insert_with(|| self.islands.insert(Island::default()));
             self.islands[island.index].bodies.push(index);
             let body = &mut self.bodies[index];
@@ -104,19 +103,29 @@ impl World {
     }
 
     fn group_awake_bodies(&self, calms: &[Calm]) -> Groups {
-        let mut groups = Groups { sets: DisjointSets::new(calms.len()), groups: vec![Group::default(); calms.len()] };
+        let sets = SharedSets::new(calms.len());
         let calm = |end: Option<u32>| end.map_or(Calm::default(), |index| calms[index as usize]);
-        let mut supports = Vec::new();
-        let contacts = self.pairs.runs().iter().flat_map(Run::links).map(|[first, second]| (first, Some(second)));
-        contacts.chain(self.joints.iter().map(|(_, joint)| (joint.body, joint.base))).for_each(|(body, other)| match (
-            calm(Some(body)),
-            other.filter(|_| calm(other).is_simulated),
-        ) {
-            (own, Some(other)) if own.is_simulated => groups.sets.join(body as usize, other as usize),
-            (own, Some(other)) => supports.push((other, own.is_restless)),
-            (own, None) => supports.extend(own.is_simulated.then(|| (body, calm(other).is_restless))),
+        // It gives the body that the other end holds up, if any, and whether that end moves.
+        let link = |body: u32, other: Option<u32>| match (calm(Some(body)), other.filter(|_| calm(other).is_simulated))
+        {
+            (own, Some(other)) if own.is_simulated => {
+                sets.join([body, other]);
+                None
+            }
+            (own, Some(other)) => Some((other, own.is_restless)),
+            (own, None) => own.is_simulated.then(|| (body, calm(other).is_restless)),
+        };
+        let mut supports: Vec<Vec<_>> = in_shares(self.pairs.runs(), |run| {
+            run.links().filter_map(|[first, second]| link(first, Some(second))).collect()
         });
-        for (body, is_moving) in supports {
+        supports.push(self.joints.iter().filter_map(|(_, joint)| link(joint.body, joint.base)).collect());
+
+        let mut leaders = Vec::from_iter(0..calms.len() as u32);
+        let leaders_of = |task: &[u32]| Vec::from_iter(task.iter().map(|&index| sets.find(index)));
+        let found = in_shares(self.awake.chunks(BODIES_PER_TASK), leaders_of).concat();
+        self.awake.iter().zip(found).for_each(|(&index, leader)| leaders[index as usize] = leader);
+        let mut groups = Groups { leaders, groups: vec![Group::default(); calms.len()] };
+        for (body, is_moving) in supports.into_iter().flatten() {
             let group = groups.of(body);
             (group.is_held_up, group.is_busy) = (true, group.is_busy | is_moving);
         }
@@ -150,12 +159,13 @@ struct Group {
 }
 
 struct Groups {
-    sets: DisjointSets,
+    /// By body, the lowest of its group.
+    leaders: Vec<u32>,
     groups: Vec<Group>,
 }
 
 impl Groups {
     fn of(&mut self, index: u32) -> &mut Group {
-        &mut self.groups[self.sets.find(index as usize)]
+        &mut self.groups[self.leaders[index as usize] as usize]
     }
 }

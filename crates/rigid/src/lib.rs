@@ -1,7 +1,7 @@
 //! The rigid-body engine. Internal to Kerf: this crate has no stable interface.
 //!
-//! A step is [`World::find_contacts`] and then [`World::solve`]. Both use the `rayon` pool that they are called in, and
-//! give the same bits at any thread count and SIMD level. A clone of a [`World`] is a complete snapshot.
+//! A step is [`World::find_contacts`] and then [`World::solve`]. Both use the `rayon` pool that they are called in, if
+//! any, and give the same bits at any thread count and SIMD level. A clone of a [`World`] is a complete snapshot.
 
 mod bath;
 mod body;
@@ -22,6 +22,7 @@ mod query;
 mod reshape;
 mod rubble;
 mod shape;
+mod shared_sets;
 mod shell_guard;
 mod slots;
 mod solver;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 use kerf_geometry::{Aabb, Pose};
-use kerf_lanes::Simd;
+use kerf_lanes::{Simd, in_shares};
 
 use crate::body::{Activity, Body, BodyId, BodyState};
 use crate::joint::{JointId, JointState};
@@ -14,7 +14,7 @@ use crate::pairs::Pair;
 use crate::shape::{RayHit, Shape};
 use crate::slots::Handle;
 use crate::solver::UNCOLORED;
-use crate::world::World;
+use crate::world::{BODIES_PER_TASK, World};
 
 /// A point at which two bodies touch, or are about to.
 #[derive(Clone, Copy, Debug)]
@@ -154,9 +154,10 @@ impl World {
     /// How much the engine is working on.
     pub fn counts(&self) -> Counts {
         let (manifolds, points) = self.pairs.contact_counts();
+        let dynamic = |task: &[u32]| task.iter().filter(|&&index| self.bodies[index].is_dynamic()).count();
         Counts {
             bodies: self.bodies.len(),
-            awake: self.awake.iter().filter(|&&index| self.bodies[index].is_dynamic()).count(),
+            awake: in_shares(self.awake.chunks(BODIES_PER_TASK), dynamic).into_iter().sum(),
             asleep: self.sleepers,
             pairs: self.pairs.len(),
             manifolds,

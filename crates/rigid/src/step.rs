@@ -1,8 +1,7 @@
 //! The order of a step. Nothing in it takes time for a body that sleeps.
 
 use kerf_geometry::Aabb;
-use kerf_lanes::{Simd, with_threads_awake};
-use rayon::prelude::*;
+use kerf_lanes::{Simd, in_shares, with_threads_awake};
 
 use crate::broad::pair_key;
 use crate::islands::Calm;
@@ -86,7 +85,7 @@ impl World {
             }
             news
         };
-        let news: Vec<Vec<_>> = proxies.par_chunks_mut(BODIES_PER_TASK).enumerate().map(follow).collect();
+        let news = in_shares(proxies.chunks_mut(BODIES_PER_TASK).enumerate(), follow);
         for (index, news) in news.into_iter().flatten() {
             match news {
                 News::NotFinite => self.set_aside(index),
@@ -120,8 +119,8 @@ impl World {
             }
             outgrown
         };
-        let tasks = self.awake.par_chunks(BODIES_PER_TASK).zip(calms.par_chunks_mut(BODIES_PER_TASK));
-        for (index, bounds) in tasks.map(survey).collect::<Vec<_>>().into_iter().flatten() {
+        let tasks = self.awake.chunks(BODIES_PER_TASK).zip(calms.chunks_mut(BODIES_PER_TASK));
+        for (index, bounds) in in_shares(tasks, survey).into_iter().flatten() {
             self.broad.set(index, bounds);
         }
         calms

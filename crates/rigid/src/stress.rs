@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 use kerf_lanes::Simd;
-use rayon::prelude::*;
+use kerf_lanes::in_shares;
 
 use crate::body::{Body, BodyId};
 use crate::broad::pair_key;
@@ -224,7 +224,7 @@ impl World {
         let is_at_risk = |pair: &&Pair| pair.ends().iter().any(|&end| self.bodies[end].strength.is_finite());
         let runs = if self.has_had_breakables { self.pairs.runs() } else { &[] };
         let in_run = |run: &Run| run.touching().filter(is_at_risk).filter_map(&find).collect::<Vec<T>>();
-        runs.par_iter().map(in_run).collect::<Vec<_>>().into_iter().flatten().collect()
+        in_shares(runs, in_run).into_iter().flatten().collect()
     }
 
     fn smash_of(&self, pair: &Pair, dt: f32, spared: &impl Fn(BodyId) -> bool) -> Option<Smash> {

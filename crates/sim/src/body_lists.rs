@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
+use kerf_lanes::in_shares;
 use kerf_rigid::{BodyId, BodyState};
-use rayon::prelude::*;
 
 use crate::frame::{BodyFrame, BodyInfo};
 use crate::state::State;
@@ -35,7 +35,7 @@ impl BodyLists {
         let list = match self.kept.iter().rposition(|(_, list)| Arc::strong_count(list) == 1) {
             Some(free) => {
                 let (since, mut list) = self.kept.remove(free);
-                Arc::make_mut(&mut list).par_chunks_mut(BODIES_PER_TASK).for_each(|task| update(task, state, since));
+                in_shares(Arc::make_mut(&mut list).chunks_mut(BODIES_PER_TASK), |task| update(task, state, since));
                 list
             }
             None => Arc::new(whole(state)),

@@ -8,8 +8,7 @@ mod sieve;
 mod tests;
 
 use kerf_geometry::Aabb;
-use kerf_lanes::Simd;
-use rayon::prelude::*;
+use kerf_lanes::{Simd, in_shares, in_shares_with};
 
 use crate::body::Body;
 use crate::proxy::Proxy;
@@ -70,11 +69,7 @@ impl Pairs {
             }
             taken
         };
-        // Edits come from any thread, and must not wake a pool that is not the simulation's.
-        let taken: Vec<Vec<Pair>> = match rayon::current_thread_index() {
-            Some(_) => self.runs.par_iter_mut().map(extract).collect(),
-            None => self.runs.iter_mut().map(extract).collect(),
-        };
+        let taken = in_shares(&mut self.runs, extract);
         self.balance();
         taken.into_iter().flatten().collect()
     }
@@ -104,7 +99,8 @@ impl Pairs {
             self.runs.iter().skip(1).map(|run| keys.partition_point(|&key| key < run.pairs[0].key())).collect();
         starts.insert(0, 0);
         starts.push(keys.len());
-        self.runs.par_iter_mut().zip(starts.par_windows(2)).with_max_len(4).for_each_init(
+        in_shares_with(
+            self.runs.iter_mut().zip(starts.windows(2)),
             || Bench::new(outlook),
             |bench, (run, ends)| {
                 if let Some(bounds) = bounds {

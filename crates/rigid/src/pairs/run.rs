@@ -18,7 +18,7 @@ pub struct Run {
     pub(super) pairs: Vec<Pair>,
     /// Those that have a contact, in the same order.
     links: Vec<Link>,
-    pub(super) manifolds: usize,
+    pub manifolds: usize,
     pub(super) points: usize,
 }
 
@@ -56,10 +56,6 @@ impl Run {
 
     pub fn touching(&self) -> impl Iterator<Item = &Pair> {
         self.links.iter().map(|link| &self.pairs[link.place as usize])
-    }
-
-    pub fn manifold_count(&self) -> usize {
-        self.manifolds
     }
 
     pub fn prefetch_contacts(&self) {

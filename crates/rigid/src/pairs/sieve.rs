@@ -1,4 +1,4 @@
-//! The first test of every pair, in lanes. In a heap it rules out three in four, from two cache lines each.
+//! The first test of every pair, in lanes. It rules out most of a heap's pairs without a look at their bodies.
 
 use glam::Vec3;
 use kerf_lanes::{Kernel, Lanes, MAX_WIDTH, Mask, Vectors};

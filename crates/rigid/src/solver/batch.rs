@@ -66,7 +66,7 @@ pub struct Rolling<L> {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Batch<L> {
-    /// Indices of states. Spare lanes repeat the last manifold.
+    /// Their [seats](super::seating). Spare lanes repeat the last manifold.
     pub bodies: [[u32; MAX_WIDTH]; 2],
     /// A bit for each lane whose body is dynamic. The others are never written, so any number of batches can share them.
     pub writable: [u32; 2],
@@ -119,8 +119,10 @@ struct Side<L> {
     inverse_mass: L,
     spin: Vectors<L>,
     mobility: L,
-    /// See [`Build::sizes`](super::mirror::Build).
-    sizes: [L; 4],
+    radius: L,
+    half_thickness: L,
+    girth: L,
+    is_mesh: L,
 }
 
 impl<L: Lanes> Side<L> {
@@ -137,6 +139,8 @@ impl<L: Lanes> Side<L> {
         let (velocity, inverse_mass) =
             Vectors::split(L::gather(|lane| states[indices[lane] as usize].velocity.to_array()));
         let (spin, mobility) = Vectors::split(L::gather(|lane| states[indices[lane] as usize].spin.to_array()));
+        let [radius, half_thickness, girth, is_mesh] =
+            L::gather(|lane| [lanes[lane].radius, lanes[lane].half_thickness, lanes[lane].girth, lanes[lane].is_mesh]);
         Self {
             rotation,
             position,
@@ -147,7 +151,10 @@ impl<L: Lanes> Side<L> {
             inverse_mass,
             spin,
             mobility,
-            sizes: L::gather(|lane| lanes[lane].sizes.to_array()),
+            radius,
+            half_thickness,
+            girth,
+            is_mesh,
         }
     }
 
@@ -212,15 +219,17 @@ impl<L: Lanes> Batch<L> {
 
     /// Takes up to `L::WIDTH` constraints with the same number of points.
     #[inline(always)]
-    pub fn prepare(&mut self, constraints: &[Constraint], mirror: &Mirror, substep: f32) {
+    pub fn prepare(&mut self, constraints: &[Constraint], mirror: &Mirror, seats: &[u32], substep: f32) {
+        let mut indices = [[0; MAX_WIDTH]; 2];
         let mut manifolds: [&Manifold; MAX_WIDTH] = [constraints[0].manifold; MAX_WIDTH];
         for lane in 0..L::WIDTH {
             let constraint = &constraints[lane.min(constraints.len() - 1)];
             manifolds[lane] = constraint.manifold;
-            [self.bodies[0][lane], self.bodies[1][lane]] = constraint.bodies;
+            [indices[0][lane], indices[1][lane]] = constraint.bodies;
+            [self.bodies[0][lane], self.bodies[1][lane]] = constraint.bodies.map(|end| seats[end as usize]);
         }
-        let first = Side::<L>::gather(&self.bodies[0], mirror);
-        let second = Side::<L>::gather(&self.bodies[1], mirror);
+        let first = Side::<L>::gather(&indices[0], mirror);
+        let second = Side::<L>::gather(&indices[1], mirror);
         let sides = Sides { first, second };
         let (zero, one) = (L::zero(), L::splat(1.0));
         self.writable = [zero.below(first.mobility).bits(), zero.below(second.mobility).bits()];
@@ -263,9 +272,9 @@ impl<L: Lanes> Batch<L> {
             }
         }
 
-        self.half_thickness = first.sizes[1].lesser(second.sizes[1]);
-        self.on_mesh = zero.below(first.sizes[3]).bits();
-        let radius = first.sizes[0].lesser(second.sizes[0]);
+        self.half_thickness = first.half_thickness.lesser(second.half_thickness);
+        self.on_mesh = zero.below(first.is_mesh).bits();
+        let radius = first.radius.lesser(second.radius);
         let middle = self.weigh_points(&anchors, least_separation, radius * L::splat(MERGE_DISTANCE));
         self.prepare_sliding(&sides, middle, substep);
         let (friction_impulse, preload) = Vectors::split(L::gather(|lane| {
@@ -277,7 +286,7 @@ impl<L: Lanes> Batch<L> {
         self.twist_mass = one / sides.coupling(self.twist_levers, self.twist_levers);
         self.twist_impulse = if self.point_count > 1 { twist_impulse } else { zero };
         // The torque with which a contact resists rolling, over its load.
-        let girth = first.sizes[2].lesser(second.sizes[2]);
+        let girth = first.girth.lesser(second.girth);
         let arm = L::select(girth.below(L::splat(f32::MAX)), L::splat(ROUGHNESS) * girth, zero);
         self.has_rubble = zero.below(arm).any();
         if self.has_rubble {

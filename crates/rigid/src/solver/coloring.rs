@@ -18,39 +18,16 @@ impl Palette {
         self.0[body as usize] != 0
     }
 
-    /// Picks a colour for a constraint on these dynamic bodies. One with a single body holds it against something
-    /// immovable, and counts down from the last colour: what is solved last is obeyed best.
-    pub fn pick(&mut self, bodies: [Option<u32>; 2]) -> u8 {
-        let free = !bodies.iter().flatten().fold(0, |used, &body| used | self.0[body as usize]);
-        if free == 0 {
-            return UNCOLORED;
-        }
-        let color = if bodies.contains(&None) { free.ilog2() } else { free.trailing_zeros() };
-        bodies.iter().flatten().for_each(|&body| self.0[body as usize] |= 1 << color);
+    /// Picks a colour for a constraint on these bodies, each with whether it is moved. One that holds a body against
+    /// something immovable counts down from the last colour: what is solved last is obeyed best.
+    #[inline]
+    pub fn pick(&mut self, bodies: [u32; 2], are_moved: [bool; 2]) -> u8 {
+        // With masks, since which constraints have an immovable end follows no pattern.
+        let ends = [0, 1].map(|end| (bodies[end] as usize, 0_u64.wrapping_sub(are_moved[end].into())));
+        let free = !ends.iter().fold(0, |used, &(body, mask)| used | self.0[body] & mask);
+        let Some(last) = free.checked_ilog2() else { return UNCOLORED };
+        let color = std::hint::select_unpredictable(are_moved[0] & are_moved[1], free.trailing_zeros(), last);
+        ends.iter().for_each(|&(body, mask)| self.0[body] |= 1 << color & mask);
         color as u8
-    }
-}
-
-/// A stable sort by a small key. Each item's key is counted first.
-pub struct CountingSort(Vec<u32>);
-
-impl CountingSort {
-    pub fn new(key_count: usize) -> Self {
-        Self(vec![0; key_count])
-    }
-
-    pub fn count(&mut self, key: usize) {
-        self.0[key] += 1;
-    }
-
-    pub fn sorted<T>(mut self, items: impl Iterator<Item = T>, key: impl Fn(&T) -> usize) -> Vec<T> {
-        let total = self.0.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-        let mut sorted: Vec<Option<T>> = std::iter::repeat_with(|| None).take(total as usize).collect();
-        items.for_each(|item| {
-            let place = &mut self.0[key(&item)];
-            sorted[*place as usize] = Some(item);
-            *place += 1;
-        });
-        sorted.into_iter().map(|item| item.expect("each place is filled once")).collect()
     }
 }

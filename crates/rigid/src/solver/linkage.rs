@@ -66,16 +66,17 @@ impl<'a> Linkage<'a> {
 
     /// # Safety
     /// The states are those of this linkage's world, and no other thread uses its dynamic bodies or writes its others.
-    pub unsafe fn run(&mut self, pass: Pass, states: &States, timing: &Timing) {
+    pub unsafe fn run(&mut self, pass: Pass, states: &States, seats: &[u32], timing: &Timing) {
+        let seat = |body: u32| seats[body as usize] as usize;
         for (state, body) in self.states.iter_mut().zip(&self.bodies) {
             // SAFETY: by the caller's promise.
-            *state = body.map_or_else(State::default, |body| *unsafe { states.get(body as usize) });
+            *state = body.map_or_else(State::default, |body| *unsafe { states.get(seat(body)) });
         }
         self.sweep(pass, timing);
         for (state, body) in self.states.iter().zip(&self.bodies) {
             if let Some(body) = body.filter(|_| state.spin.w > 0.0) {
                 // SAFETY: by the caller's promise, since this body is dynamic.
-                *unsafe { states.get_mut(body as usize) } = *state;
+                *unsafe { states.get_mut(seat(body)) } = *state;
             }
         }
     }

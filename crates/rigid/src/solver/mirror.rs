@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec4};
 use kerf_collide::Hierarchy;
-use rayon::prelude::*;
+use kerf_lanes::in_shares;
 
 use super::state::State;
 use crate::body::Body;
@@ -24,15 +24,19 @@ pub struct Build {
     pub position: Vec4,
     /// The fourth number is the root of the friction.
     pub root_inverse_moments: Vec4,
-    /// The radius, the half-thickness, the girth of rubble or else `f32::MAX`, and 1 for a mesh or else 0.
-    pub sizes: Vec4,
+    pub radius: f32,
+    pub half_thickness: f32,
+    /// `f32::MAX` unless it is rubble.
+    pub girth: f32,
+    /// 1 or 0.
+    pub is_mesh: f32,
 }
 
 /// Each is by body index.
 #[derive(Default)]
 pub struct Mirror {
     pub builds: Vec<Build>,
-    /// All zeros for a body that is not awake.
+    /// At the start of the step. All zeros for a body that is not awake.
     pub states: Vec<State>,
     pub zones: Vec<u8>,
     revision: u64,
@@ -46,8 +50,8 @@ impl Mirror {
         states.resize(bodies.capacity(), State::default());
         zones.resize(bodies.capacity(), UNMOVED);
         let length = BODIES_PER_TASK;
-        let tasks = (builds.par_chunks_mut(length), states.par_chunks_mut(length), zones.par_chunks_mut(length));
-        tasks.into_par_iter().enumerate().for_each(|(task, (builds, states, zones))| {
+        let tasks = builds.chunks_mut(length).zip(states.chunks_mut(length)).zip(zones.chunks_mut(length));
+        in_shares(tasks.enumerate(), |(task, ((builds, states), zones))| {
             for (index, body) in changed_in_task(bodies, since, task) {
                 let at = index as usize % length;
                 builds[at] = Build::new(body);
@@ -61,12 +65,14 @@ impl Mirror {
 impl Build {
     fn new(body: &Body) -> Self {
         let shape = &*body.shape;
-        let girth = if body.rubble.is_some() { shape.girth } else { f32::MAX };
         Self {
             rotation: body.pose.rotation,
             position: body.pose.position.extend(body.restitution),
             root_inverse_moments: body.root_inverse_moments.extend(body.root_friction),
-            sizes: Vec4::new(shape.radius, shape.half_thickness, girth, shape.surface().is_some().into()),
+            radius: shape.radius,
+            half_thickness: shape.half_thickness,
+            girth: if body.rubble.is_some() { shape.girth } else { f32::MAX },
+            is_mesh: shape.surface().is_some().into(),
         }
     }
 }

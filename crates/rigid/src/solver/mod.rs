@@ -12,6 +12,7 @@ mod linkage;
 mod mirror;
 mod ordering;
 mod schedule;
+mod seating;
 mod stages;
 mod state;
 mod transfer;
@@ -22,8 +23,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use kerf_collide::Hierarchy;
-use kerf_lanes::{Kernel, Lanes, Simd};
-use rayon::prelude::*;
+use kerf_lanes::{Kernel, Lanes, Simd, in_shares, prefetch, thread_count};
 
 use crate::body::{Body, BodyId};
 use crate::joint::Joint;
@@ -31,21 +31,23 @@ use crate::pairs::Pairs;
 use crate::slots::{Slots, Task};
 use crate::tolerance::BRACING;
 use crate::world::{BODIES_PER_TASK, Settings};
-use batch::{Batch, Constraint};
+use batch::Batch;
 use coloring::Palette;
 pub use coloring::UNCOLORED;
 use linkage::Linkage;
 use mirror::Mirror;
-use ordering::{bodies_by_zone, color_contacts, constraints_of, into_lanes};
-use schedule::Schedule;
+use ordering::{Color, color_contacts, constraints_of, line_up};
+use schedule::{Schedule, workers_for};
+use seating::Seating;
 use state::{Lift, Timing};
-use transfer::{prepare, store};
+use transfer::Transfer;
 
 /// Working memory. No result depends on what it held before.
 #[derive(Default)]
 pub struct Solver {
     mirror: Mirror,
     palette: Palette,
+    seating: Seating,
     /// A `Vec<Batch<L>>` for the lanes that were last used.
     batches: Option<Box<dyn Any + Send + Sync>>,
 }
@@ -87,31 +89,37 @@ impl Solver {
         let jointed = brace_links(joints, bodies, timing.substep);
         self.mirror.follow(bodies, hierarchy);
         let zones = &self.mirror.zones;
-        let uncolored = constraints_of(pairs, zones);
-        let (color, sort) =
-            (|| color_contacts(&mut self.palette, awake, zones.len(), uncolored), || bodies_by_zone(awake, zones));
-        let (constraints, by_zone) =
-            if awake.len() > BODIES_PER_TASK { rayon::join(color, sort) } else { (color(), sort()) };
+        let runs = constraints_of(pairs, zones);
+        self.palette.reset(zones.len(), awake);
+        let (color, mut seat) = (|| color_contacts(&mut self.palette, runs), || self.seating.arrange(awake, zones));
+        let ((colors, uncolored), ()) = if awake.len() > BODIES_PER_TASK && thread_count() > 1 {
+            rayon::join(color, seat)
+        } else {
+            (color(), seat())
+        };
         let linkages = Linkage::all(joints, bodies);
         let lift = |&(id, fall): &(BodyId, [Vec3; 2])| {
             bodies.get(id.0).filter(|body| body.is_simulated()).map(|body| Lift::new(id.index(), body, fall, timing))
         };
         let lifts: Vec<Lift> = falls.iter().filter_map(lift).collect();
-        let substeps = Substeps { solver: self, timing, bodies, awake: &by_zone, lifts: &lifts, constraints, linkages };
+        let substeps = Substeps { solver: self, timing, bodies, lifts: &lifts, colors, uncolored, linkages };
         let (colors, pressed_pairs) = simd.run(substeps);
 
         let advance = |mut task: Task<Body>| {
             let (mut fast, mut lost) = (Vec::new(), Vec::new());
-            task.for_each(|_, body| body.shape.prefetch_sizes());
+            task.for_each(|index, body| {
+                body.shape.prefetch_sizes();
+                prefetch(self.seating.state_of(index));
+            });
             task.for_each(|index, body| {
                 let is_constrained = self.palette.is_used_by(index) || jointed.contains_key(&index);
-                let is_fast = body.advance(&self.mirror.states[index as usize].finish(body, is_constrained), dt);
+                let is_fast = body.advance(&self.seating.state_of(index).finish(body, is_constrained), dt);
                 fast.extend(is_fast.then_some(index));
                 lost.extend((!body.is_finite()).then_some(index));
             });
             [fast, lost]
         };
-        let found: Vec<_> = bodies.lend_in_tasks(awake, BODIES_PER_TASK).into_par_iter().map(advance).collect();
+        let found = in_shares(bodies.lend_in_tasks(awake, BODIES_PER_TASK), advance);
         let [fast_bodies, lost_bodies] =
             [0, 1].map(|list| found.iter().flat_map(|task| &task[list]).copied().collect());
         jointed.into_keys().for_each(|index| bodies[index].set_least_moment(0.0));
@@ -140,9 +148,9 @@ struct Substeps<'a> {
     solver: &'a mut Solver,
     timing: &'a Timing,
     bodies: &'a Slots<Body>,
-    awake: &'a [u32],
     lifts: &'a [Lift],
-    constraints: Vec<Constraint<'a>>,
+    colors: Vec<Color<'a>>,
+    uncolored: Color<'a>,
     linkages: Vec<Linkage<'a>>,
 }
 
@@ -151,35 +159,36 @@ impl Kernel for Substeps<'_> {
     type Output = (usize, Vec<[u32; 2]>);
 
     fn run<L: Lanes>(self) -> Self::Output {
-        let Self { solver, timing, bodies, awake, lifts, mut constraints, mut linkages } = self;
-        let split = constraints.partition_point(|constraint| constraint.color != UNCOLORED);
-        let (colored, uncolored) = constraints.split_at_mut(split);
-        let (mut wide_lanes, mut single_lanes) = (into_lanes(colored, L::WIDTH), into_lanes(uncolored, 1));
+        let Self { solver, timing, bodies, lifts, mut colors, mut uncolored, mut linkages } = self;
+        let Solver { mirror, seating, batches, .. } = solver;
+        let lineups = line_up(&mut colors, L::WIDTH);
+        let workers = workers_for(lineups.iter().map(Vec::len).sum::<usize>() * L::WIDTH, &linkages);
 
-        let mut storage: Box<Vec<Batch<L>>> =
-            solver.batches.take().and_then(|old| old.downcast().ok()).unwrap_or_default();
+        let mut storage: Box<Vec<Batch<L>>> = batches.take().and_then(|old| old.downcast().ok()).unwrap_or_default();
         let mut single_storage: Vec<Batch<f32>> = Vec::new();
-        let wide = prepare(&mut storage, &wide_lanes, &solver.mirror, timing.substep);
-        let single = prepare(&mut single_storage, &single_lanes, &solver.mirror, timing.substep);
+        let mut wide = Transfer::new(&mut storage, lineups, workers);
+        let mut single = Transfer::new(&mut single_storage, line_up(std::slice::from_mut(&mut uncolored), 1), 1);
+        wide.prepare(mirror, &seating.seats, timing.substep);
+        single.prepare(mirror, &seating.seats, timing.substep);
 
-        let color_sizes: Vec<usize> = wide_lanes.chunk_by(|a, b| a[0].color == b[0].color).map(<[_]>::len).collect();
+        let color_sizes = wide.color_sizes();
         let schedule = Schedule {
-            awake,
+            workers,
+            seating,
             lifts,
-            states: &mut solver.mirror.states,
+            starts: &mirror.states,
             linkages: &mut linkages,
-            wide,
+            wide: wide.batches,
             color_sizes: &color_sizes,
-            single,
+            single: single.batches,
         };
         schedule.run(timing);
 
-        let mut pressed_pairs = store(wide, &mut wide_lanes, bodies);
-        pressed_pairs.extend(store(single, &mut single_lanes, bodies));
+        let mut pressed_pairs = [wide.store(bodies), single.store(bodies)].concat();
         pressed_pairs.sort_unstable();
         pressed_pairs.dedup();
         linkages.iter_mut().for_each(Linkage::save_impulses);
-        solver.batches = Some(storage);
+        *batches = Some(storage);
         (color_sizes.len(), pressed_pairs)
     }
 }

@@ -3,17 +3,18 @@
 use std::ops::Range;
 
 use glam::Vec4;
-use kerf_lanes::Lanes;
+use kerf_lanes::{Lanes, share_of, thread_count};
 
 use super::batch::Batch;
 use super::linkage::Linkage;
+use super::seating::{STILL, Seating};
 use super::stages::{self, Shared};
 use super::state::{Lift, Pass, State, States, Timing};
 
-/// A block is a microsecond or two of work: enough to pay for taking it, and little enough to share out evenly.
+/// A block is about a microsecond of work: enough to pay for taking it, and little enough to share out evenly.
 const BODIES_PER_BLOCK: usize = 256;
 const LINKAGES_PER_BLOCK: usize = 4;
-const MANIFOLDS_PER_BLOCK: usize = 64;
+const MANIFOLDS_PER_BLOCK: usize = 32;
 
 /// What a joint costs to solve.
 const MANIFOLDS_PER_JOINT: usize = 32;
@@ -23,6 +24,8 @@ const MANIFOLDS_PER_WORKER: usize = 512;
 
 #[derive(Clone, Copy)]
 enum Work {
+    /// Takes each body's state from the mirror, and adds gravity.
+    Begin,
     Gravity,
     /// Gravity and the warm start in one, from what each body gained in the sub-step before.
     Again,
@@ -40,11 +43,12 @@ struct Stage {
 }
 
 pub struct Schedule<'a, 'b, L> {
-    /// Each body once.
-    pub awake: &'a [u32],
+    pub workers: usize,
+    pub seating: &'a mut Seating,
     /// Each for a different body.
     pub lifts: &'a [Lift],
-    pub states: &'a mut [State],
+    /// By body.
+    pub starts: &'a [State],
     pub linkages: &'a mut [Linkage<'b>],
     /// In order of colour, with `color_sizes` batches in each.
     pub wide: &'a mut [Batch<L>],
@@ -53,41 +57,55 @@ pub struct Schedule<'a, 'b, L> {
     pub single: &'a mut [Batch<f32>],
 }
 
+/// The threads that are worth using.
+pub fn workers_for(manifolds: usize, linkages: &[Linkage]) -> usize {
+    let load = manifolds + linkages.iter().map(Linkage::len).sum::<usize>() * MANIFOLDS_PER_JOINT;
+    (load / MANIFOLDS_PER_WORKER).clamp(1, thread_count())
+}
+
+/// How many of a colour's batches are one worker's own.
+pub fn share_of_color<L: Lanes>(batches: usize, worker: usize, workers: usize) -> usize {
+    let block = MANIFOLDS_PER_BLOCK / L::WIDTH;
+    let Range { start, end } = share_of(batches.div_ceil(block), worker, workers);
+    (start * block..batches.min(end * block)).len()
+}
+
 impl<L: Lanes> Schedule<'_, '_, L> {
     pub fn run(self, timing: &Timing) {
         let stages = self.stages(timing.substeps);
         let block_counts: Vec<usize> =
             stages.iter().map(|stage| stage.items.len().div_ceil(stage.block_size)).collect();
-        let load =
-            self.wide.len() * L::WIDTH + self.linkages.iter().map(Linkage::len).sum::<usize>() * MANIFOLDS_PER_JOINT;
-        let workers = rayon::current_num_threads().min(load / MANIFOLDS_PER_WORKER);
 
-        let (states, linkages) = (Shared::new(self.states), Shared::new(self.linkages));
+        let Seating { bodies, seats, states } = self.seating;
+        let (states, linkages) = (Shared::new(states), Shared::new(self.linkages));
         let (wide, single) = (Shared::new(self.wide), Shared::new(self.single));
-        let (fall, mut marks) = (timing.gravity * timing.substep, vec![[Vec4::ZERO; 2]; self.awake.len()]);
+        let (fall, mut marks) = (timing.gravity * timing.substep, vec![[Vec4::ZERO; 2]; bodies.len()]);
         let marks = Shared::new(&mut marks);
-        stages::run(&block_counts, workers, &|stage, block| {
+        stages::run(&block_counts, self.workers, &|stage, block| {
             let Stage { work, ref items, block_size } = stages[stage];
             let start = items.start + block * block_size;
             let items = start..items.end.min(start + block_size);
-            let bodies = |items: Range<usize>| self.awake[items].iter().map(|&index| index as usize);
             // SAFETY: the blocks of a stage have different items, and stages do not overlap in time. Items of one
-            // colour share no dynamic body, nor do linkages; what has no colour is a single block; and only dynamic bodies are written
-            // by constraints. Every index is that of a body, and there is a state for each.
+            // colour share no dynamic body, nor do linkages; what has no colour is a single block; and only dynamic
+            // bodies are written by constraints. There is a state for each seat.
             unsafe {
+                let seated = |item: usize| states.get_mut(STILL + 1 + item);
                 match work {
-                    Work::Gravity => bodies(items.clone()).zip(items).for_each(|(body, item)| {
-                        let state = states.get_mut(body);
+                    Work::Begin | Work::Gravity => items.for_each(|item| {
+                        let state = seated(item);
+                        if let Work::Begin = work {
+                            *state = self.starts[bodies[item] as usize];
+                        }
                         state.accelerate(fall);
                         *marks.get_mut(item) = [state.velocity, state.spin];
                     }),
-                    Work::Again => bodies(items.clone())
-                        .zip(items)
-                        .for_each(|(body, item)| states.get_mut(body).accelerate_again(fall, marks.get_mut(item))),
-                    Work::Lifts => self.lifts[items].iter().for_each(|lift| lift.apply(states.get_mut(lift.body))),
-                    Work::Advance => bodies(items).for_each(|body| states.get_mut(body).advance(timing.substep)),
+                    Work::Again => items.for_each(|item| seated(item).accelerate_again(fall, marks.get_mut(item))),
+                    Work::Lifts => {
+                        self.lifts[items].iter().for_each(|lift| lift.apply(states.get_mut(seats[lift.body] as usize)))
+                    }
+                    Work::Advance => items.for_each(|item| seated(item).advance(timing.substep)),
                     Work::Joints(pass) => {
-                        items.for_each(|linkage| linkages.get_mut(linkage).run(pass, &states, timing))
+                        items.for_each(|linkage| linkages.get_mut(linkage).run(pass, &states, seats, timing))
                     }
                     Work::Wide(pass) => run_batches(&wide, items, pass, &states, timing),
                     Work::Single(pass) => run_batches(&single, items, pass, &states, timing),
@@ -97,13 +115,13 @@ impl<L: Lanes> Schedule<'_, '_, L> {
     }
 
     fn stages(&self, substeps: u32) -> Vec<Stage> {
-        let bodies = |work| Stage { work, items: 0..self.awake.len(), block_size: BODIES_PER_BLOCK };
+        let bodies = |work| Stage { work, items: 0..self.seating.bodies.len(), block_size: BODIES_PER_BLOCK };
         let mut stages = Vec::new();
         for substep in 0..substeps {
             if substep > 0 && self.linkages.is_empty() && self.lifts.is_empty() {
                 stages.push(bodies(Work::Again));
             } else {
-                stages.push(bodies(Work::Gravity));
+                stages.push(bodies(if substep == 0 { Work::Begin } else { Work::Gravity }));
                 stages.push(Stage { work: Work::Lifts, items: 0..self.lifts.len(), block_size: BODIES_PER_BLOCK });
                 self.add_pass(Pass::WarmStart, &mut stages);
             }

@@ -5,8 +5,11 @@
 //! or never starts holds nothing up. Each takes its own share of a stage first, which keeps its bodies in its cache.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+use kerf_lanes::{on_threads, share_of};
 
 /// A few microseconds. After that the thread that is waited for has probably lost its core, and needs this one.
 const SPINS_BEFORE_YIELD: u32 = 256;
@@ -34,7 +37,7 @@ pub fn run(block_counts: &[usize], workers: usize, work: &(dyn Fn(usize, usize) 
                 if finished.load(Relaxed) == count {
                     break;
                 }
-                let [start, end] = [owner, owner + 1].map(|share| (count * share).div_ceil(workers));
+                let Range { start, end } = share_of(count, owner, workers);
                 let take = || {
                     counters[owner].0.fetch_update(Relaxed, Relaxed, |taken| (start + taken < end).then_some(taken + 1))
                 };
@@ -56,13 +59,7 @@ pub fn run(block_counts: &[usize], workers: usize, work: &(dyn Fn(usize, usize) 
             }
         }
     };
-    rayon::scope(|scope| {
-        for worker in 1..workers {
-            let walk = &walk;
-            scope.spawn(move |_| walk(worker));
-        }
-        walk(0);
-    });
+    on_threads(workers, walk);
 }
 
 /// Lets the other threads stop waiting for a block that will never finish.

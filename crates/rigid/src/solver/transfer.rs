@@ -1,59 +1,84 @@
 //! Fills the batches from their manifolds, and writes the results back, across threads.
 
-use kerf_lanes::{Lanes, prefetch};
-use rayon::prelude::*;
+use kerf_lanes::{Lanes, in_shares, prefetch};
 
 use super::batch::{Batch, Constraint};
 use super::mirror::Mirror;
+use super::ordering::Lineup;
+use super::schedule::share_of_color;
 use crate::body::Body;
 use crate::slots::Slots;
 
-/// Manifolds in one task of preparing or storing.
-const MANIFOLDS_PER_TASK: usize = 256;
+type Task<'t, 'a, 'b, L> = (&'t mut [Batch<L>], &'t mut [&'a mut [Constraint<'b>]]);
 
-pub fn prepare<'a, L: Lanes>(
-    storage: &'a mut Vec<Batch<L>>,
-    lanes: &[&mut [Constraint]],
-    mirror: &Mirror,
-    substep: f32,
-) -> &'a mut [Batch<L>] {
-    if storage.len() < lanes.len() {
-        storage.resize_with(lanes.len(), Batch::empty);
-    }
-    let batches = &mut storage[..lanes.len()];
-    let length = MANIFOLDS_PER_TASK / L::WIDTH;
-    batches.par_chunks_mut(length).zip(lanes.par_chunks(length)).for_each(|(batches, lanes)| {
-        for (number, batch) in batches.iter_mut().enumerate() {
-            lanes.get(number + 1).inspect(|next| prefetch_manifolds(next));
-            L::enable(
-                #[inline(always)]
-                || batch.prepare(lanes[number], mirror, substep),
-            );
-        }
-    });
-    batches
+/// Batches, in order of colour, and the constraints that they are of.
+pub struct Transfer<'a, 'b, L> {
+    pub batches: &'a mut [Batch<L>],
+    colors: Vec<Lineup<'a, 'b>>,
+    workers: usize,
 }
 
-/// Returns the pairs that may be pressed through each other.
-pub fn store<L: Lanes>(batches: &[Batch<L>], lanes: &mut [&mut [Constraint]], bodies: &Slots<Body>) -> Vec<[u32; 2]> {
-    let store = |(batches, lanes): (&[Batch<L>], &mut [&mut [Constraint]])| {
-        let mut pressed = Vec::new();
-        for (number, batch) in batches.iter().enumerate() {
-            lanes.get(number + 1).inspect(|next| prefetch_manifolds(next));
+impl<'a, 'b, L: Lanes> Transfer<'a, 'b, L> {
+    pub fn new(storage: &'a mut Vec<Batch<L>>, colors: Vec<Lineup<'a, 'b>>, workers: usize) -> Self {
+        let count = colors.iter().map(Vec::len).sum();
+        if storage.len() < count {
+            storage.resize_with(count, Batch::empty);
+        }
+        Self { batches: &mut storage[..count], colors, workers }
+    }
+
+    pub fn color_sizes(&self) -> Vec<usize> {
+        self.colors.iter().map(Vec::len).collect()
+    }
+
+    pub fn prepare(&mut self, mirror: &Mirror, seats: &[u32], substep: f32) {
+        self.for_each::<()>(|batch, constraints, _| {
+            L::enable(
+                #[inline(always)]
+                || batch.prepare(constraints, mirror, seats, substep),
+            );
+        });
+    }
+
+    /// Returns the pairs that may be pressed through each other.
+    pub fn store(&mut self, bodies: &Slots<Body>) -> Vec<[u32; 2]> {
+        self.for_each(|batch, constraints, pressed| {
             let deep = L::enable(
                 #[inline(always)]
-                || batch.store(lanes[number]),
+                || batch.store(constraints),
             );
-            for (lane, constraint) in lanes[number].iter().enumerate().filter(|_| deep | batch.on_mesh != 0) {
+            for (lane, constraint) in constraints.iter().enumerate().filter(|_| deep | batch.on_mesh != 0) {
                 if deep >> lane & 1 == 1 || (batch.on_mesh >> lane & 1 == 1 && is_pressed_on_mesh(constraint, bodies)) {
                     pressed.push(constraint.bodies);
                 }
             }
+        })
+    }
+
+    /// A batch goes to the thread that solves it. Returns what `work` has listed, in no order.
+    fn for_each<T: Send>(&mut self, work: impl Fn(&mut Batch<L>, &mut [Constraint], &mut Vec<T>) + Sync) -> Vec<T> {
+        let (mut tasks, mut batches) = (Vec::with_capacity(self.workers * self.colors.len()), &mut *self.batches);
+        for color in &mut self.colors {
+            let (size, mut rest) = (color.len(), &mut color[..]);
+            for worker in 0..self.workers {
+                let length = share_of_color::<L>(size, worker, self.workers);
+                tasks.extend(batches.split_off_mut(..length).zip(rest.split_off_mut(..length)).map(|it| (worker, it)));
+            }
         }
-        pressed
-    };
-    let length = MANIFOLDS_PER_TASK / L::WIDTH;
-    batches.par_chunks(length).zip(lanes.par_chunks_mut(length)).map(store).collect::<Vec<_>>().concat()
+        tasks.sort_by_key(|&(worker, _)| worker);
+        let run = |(_, (batches, lanes)): (usize, Task<L>)| {
+            let mut listed = Vec::new();
+            for (number, batch) in batches.iter_mut().enumerate() {
+                lanes.get(number + 1).inspect(|next| prefetch_manifolds(next));
+                work(batch, lanes[number], &mut listed);
+            }
+            listed
+        };
+        match self.workers {
+            1 => tasks.into_iter().flat_map(run).collect(),
+            _ => in_shares(tasks, run).into_iter().flatten().collect(),
+        }
+    }
 }
 
 fn prefetch_manifolds(constraints: &[Constraint]) {
