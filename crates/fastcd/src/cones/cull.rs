@@ -68,11 +68,13 @@ impl Culler<'_> {
     fn cull(&self, subtree: &mut [Node]) -> u32 {
         let (node, first, second) = split(subtree);
         node.culled = self.passes(node);
-        if node.culled || node.is_leaf() {
-            return if node.culled { node.count } else { 0 };
-        }
-        let (first, second) = fork(node.count as usize, || self.cull(first), || self.cull(second));
-        first + second
+        node.culled_triangles = if node.culled || node.is_leaf() {
+            if node.culled { node.count } else { 0 }
+        } else {
+            let (first, second) = fork(node.count as usize, || self.cull(first), || self.cull(second));
+            first + second
+        };
+        node.culled_triangles
     }
 
     fn passes(&self, node: &mut Node) -> bool {

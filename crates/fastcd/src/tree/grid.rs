@@ -12,8 +12,9 @@ use crate::bounds::{Bounds, MovingBounds, Path};
 /// The table then fits the first-level cache.
 const MOST_BITS: u32 = 12;
 
-/// This few triangles are divided by count, since a grid would leave their leaves a third empty.
-const FEW: usize = 4 * LEAF;
+/// This few triangles are divided by count, since a grid would leave their leaves a third empty. Fewer
+/// make a looser tree, and more a slower build.
+const FEW: usize = 16 * LEAF;
 
 #[derive(Clone, Copy)]
 struct Item {

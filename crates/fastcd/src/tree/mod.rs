@@ -53,6 +53,8 @@ pub struct Node {
     pub restructured: bool,
     /// Whether it has a marked vertex.
     pub marked: bool,
+    /// Its triangles that were in culled patches when it was last looked at.
+    pub culled_triangles: u32,
     pub cost: Cost,
     pub cones: DualCone,
     /// Found on demand, as `is_connected` is.
@@ -74,6 +76,7 @@ impl Node {
             culled: false,
             restructured: false,
             marked: false,
+            culled_triangles: 0,
             cost: Cost::default(),
             cones: DualCone::WIDE,
             contour: None,

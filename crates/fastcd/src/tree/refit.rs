@@ -42,6 +42,7 @@ impl Refit<'_> {
         }
         if !self.keeps_cones {
             (node.culled, node.cones) = (false, DualCone::WIDE);
+            node.culled_triangles = if self.neighbors.is_some() { node.culled_triangles } else { 0 };
         }
         if node.is_leaf() {
             self.leaf(node, &faces[node.faces()]);

@@ -15,11 +15,18 @@ use crate::bounds::{Bounds, Path};
 /// The time of a careful build for each triangle and level, in pairs of leaves.
 const PRICE: f32 = 0.02;
 
+/// The time to put rebuilt subtrees in their places, for each node of the whole tree, in pairs of leaves.
+const SPLICE_PRICE: f32 = 0.1;
+
+/// A subtree with more of its triangles than this in culled patches follows its surface. Boxes know nothing of that, so
+/// a rebuild would mix the layers of a fold, and cull less.
+const COHERENT_SHARE: f32 = 0.25;
+
 /// Cost may grow by this factor for free: it rises and falls this much as a surface turns or speeds up.
 const TOLERATED_GROWTH: f32 = 1.5;
 
 /// A careful build costs about this share of what a fast one does, so a fast one is wasteful from the start.
-const CAREFUL_SHARE: f32 = 0.9;
+const CAREFUL_SHARE: f32 = 0.98;
 
 /// One update rebuilds at most this share of a mesh, or `LEAST_BUDGET` triangles, so that no step stands out...
 const BUDGET_SHARE: f32 = 0.125;
@@ -95,22 +102,28 @@ impl Tree {
         }
         // The counted work sets the scale, so a tree that is seldom searched is seldom rebuilt.
         let scale = leaf_pairs as f32 / self.nodes[0].wear.now.x.max(f32::MIN_POSITIVE);
-        for Node { wear, .. } in &mut self.nodes {
-            wear.waste += scale * wear.excess();
-        }
         let mut budget = (BUDGET_SHARE * self.faces.len() as f32).max(LEAST_BUDGET);
-        self.highest(|node| {
+        let mut gain = -SPLICE_PRICE * self.nodes.len() as f32;
+        let worn = self.highest(|node| {
             let triangles = node.count as f32;
-            let paid = node.wear.waste / (PRICE * triangles * node.count.ilog2() as f32);
+            if node.culled_triangles as f32 > COHERENT_SHARE * triangles {
+                return false;
+            }
+            node.wear.waste += scale * node.wear.excess();
+            let price = PRICE * triangles * node.count.ilog2() as f32;
+            let paid = node.wear.waste / price;
             let is_due = (paid >= 1.0 && triangles <= budget) || (paid >= OVERDUE && budget > 0.0);
-            budget -= if is_due { triangles } else { 0.0 };
+            if is_due {
+                (budget, gain) = (budget - triangles, gain + node.wear.waste - price);
+            }
             is_due
-        })
+        });
+        if gain >= 0.0 { worn } else { Vec::new() }
     }
 
-    fn highest(&self, mut is_chosen: impl FnMut(&Node) -> bool) -> Vec<usize> {
+    fn highest(&mut self, mut is_chosen: impl FnMut(&mut Node) -> bool) -> Vec<usize> {
         let (mut chosen, mut index) = (Vec::new(), 0);
-        while let Some(node) = self.nodes.get(index) {
+        while let Some(node) = self.nodes.get_mut(index) {
             if !node.is_leaf() && is_chosen(node) {
                 chosen.push(index);
                 index += node.cost.nodes as usize;

@@ -1,5 +1,7 @@
 //! How the hierarchies keep up with their meshes, judged by counted work.
 
+use std::f32::consts::TAU;
+
 use glam::{Quat, Vec3};
 use kerf_fastcd::{Culling, Detector, Kind, Method, Settings, Statistics};
 use kerf_geometry::{Pose, Random};
@@ -42,6 +44,40 @@ fn restructuring_keeps_a_stirred_tree_tight_and_stops_when_it_is_still() {
     let rebuilt = |steps: &[Statistics]| steps.iter().map(|step| step.triangles_rebuilt).sum::<u64>();
     assert!(2 * rebuilt(&ours) < rebuilt(&rebuild));
     assert!(ours.iter().all(|step| !step.topology_changed));
+}
+
+/// The statistics of the last step of a sheet that is rolled up by each of these numbers of turns.
+fn rolled(method: Method, turns: impl Iterator<Item = f32>) -> Statistics {
+    let sheet = Body::sheet(160, 40, |point| point);
+    let mut detector = Detector::new(Settings { method, ..Settings::default() });
+    let mut id = None;
+    for turns in turns {
+        let curvature = TAU * turns.max(1e-3);
+        let roll = |point: &Vec3| {
+            let (radius, angle) = (curvature.recip() + 0.01 * point.x, curvature * point.x);
+            Vec3::new(radius * angle.sin(), curvature.recip() - radius * angle.cos(), 0.25 * point.z)
+        };
+        let positions: Vec<Vec3> = sheet.end.iter().map(roll).collect();
+        let id = *id.get_or_insert_with(|| detector.add(Kind::Deforming, &positions, &sheet.triangles));
+        detector.begin_step();
+        detector.set_positions(id, &positions, &positions);
+        detector.intersections();
+    }
+    detector.statistics()
+}
+
+#[test]
+fn a_sheet_whose_tree_was_built_in_a_roll_is_culled_again_once_it_is_spread_out() {
+    let spreading = || (0..60).map(|step| (3.0 - 0.3 * step as f32).max(0.0));
+    let [ours, refit] = [Method::Fastcd, Method::RefitOnly].map(|method| rolled(method, spreading()));
+    assert!(4 * ours.leaf_pairs < refit.leaf_pairs && ours.culling_ratio() > 0.9, "{ours:?} {refit:?}");
+}
+
+#[test]
+fn a_sheet_that_is_rolled_up_keeps_its_layers_apart_in_its_tree() {
+    let rolling = || (0..60).map(|step| (0.3 * step as f32).min(3.0));
+    let [ours, rebuild] = [Method::Fastcd, Method::FullRebuild].map(|method| rolled(method, rolling()));
+    assert!(ours.culling_ratio() > 0.9 && rebuild.culling_ratio() < 0.5, "{ours:?} {rebuild:?}");
 }
 
 #[test]
