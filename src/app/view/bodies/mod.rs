@@ -37,6 +37,12 @@ pub struct Drawn {
     entities: Vec<(Entity, Paint)>,
 }
 
+impl Drawn {
+    fn shows(&self, body: &BodyFrame) -> bool {
+        self.id == body.id && Arc::ptr_eq(&self.info, &body.info)
+    }
+}
+
 /// Where a ray meets a body.
 #[derive(Clone)]
 pub struct Hit {
@@ -65,7 +71,14 @@ impl Bodies {
         setting: &mut Setting,
     ) {
         let Self { drawn, models } = self;
-        let mut old = std::mem::replace(drawn, Vec::with_capacity(bodies.size_hint().0)).into_iter().peekable();
+        // In most frames they are all the bodies of the last, and nothing needs to be moved.
+        let (mut bodies, mut same) = (bodies.peekable(), 0);
+        for kept in drawn.iter_mut() {
+            let Some((body, pose)) = bodies.next_if(|(body, _)| kept.shows(body)) else { break };
+            studio.update(kept, body, pose, setting);
+            same += 1;
+        }
+        let mut old = drawn.split_off(same).into_iter().peekable();
         let (mut gone, mut has_changed) = (Vec::new(), false);
         for (body, pose) in bodies {
             // Another scene, or a reset, can give an old id to a new body.
@@ -73,12 +86,11 @@ impl Bodies {
                 drawn.id < body.id || drawn.id == body.id && !Arc::ptr_eq(&drawn.info.uncut, &body.info.uncut)
             };
             gone.extend(std::iter::from_fn(|| old.next_if(is_stale)));
-            let cut = setting.cut(body.id);
             let mut next = match old.next_if(|drawn| drawn.id == body.id) {
-                Some(kept) if Arc::ptr_eq(&kept.info, &body.info) => kept,
+                Some(kept) if kept.shows(body) => kept,
                 before => {
                     let meshes = &mut studio.meshes;
-                    let model = match cut.and_then(|cut| cut.surface.as_ref()) {
+                    let model = match setting.cut(body.id).and_then(|cut| cut.surface.as_ref()) {
                         Some(surface) => {
                             Arc::new(Model::sawn(&body.info, surface, before.as_ref().map(|own| &*own.model), meshes))
                         }
@@ -88,7 +100,6 @@ impl Bodies {
                     studio.dress(before, body, model, pose, setting)
                 }
             };
-            next.is_being_cut = cut.is_some();
             studio.update(&mut next, body, pose, setting);
             drawn.push(next);
         }
@@ -201,6 +212,7 @@ impl Studio<'_, '_> {
 
     /// Touches only what differs, since Bevy uploads whatever is touched.
     fn update(&mut self, drawn: &mut Drawn, body: &BodyFrame, pose: Pose, setting: &mut Setting) {
+        drawn.is_being_cut = setting.cut(body.id).is_some();
         if std::mem::replace(&mut drawn.pose, pose) != pose {
             for &(entity, _) in &drawn.entities {
                 if let Ok(mut transform) = self.transforms.get_mut(entity) {
