@@ -16,7 +16,7 @@ pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
             let letters = letters.chain(half.iter().map(|_| None));
             Cow::Owned(letters.map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
         }
-        // The strict check is several times faster.
+        // Nearly every file passes the strict check, which takes ASCII a word at a time.
         None => str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed),
     };
     // DOS tools end a file with Ctrl-Z.

@@ -4,7 +4,8 @@ use crate::limits::MAX_TRIANGLES;
 
 /// The line on which the count passes the limit.
 pub(super) fn line_past_limit(text: &str) -> Option<usize> {
-    line_past(MAX_TRIANGLES, text.as_bytes())
+    // Each triangle takes at least a space and a digit.
+    (text.len() > 2 * MAX_TRIANGLES).then(|| line_past(MAX_TRIANGLES, text.as_bytes()))?
 }
 
 /// It counts only plain faces, so never too many. The reader itself catches the rest.
