@@ -11,13 +11,14 @@ use kerf_geometry::{Convex, Pose, Random};
 use kerf_lanes::Simd;
 use kerf_motion::{Cast, Choices};
 use kerf_rigid::kernels::HullPair;
-use kerf_scene::Disk;
+use kerf_scene::{Disk, Embedded, Scene};
 use kerf_sim::{MAX_THREADS, Simulation, default_threads};
 
 use super::crowd_bench;
 use super::detection_bench::{self, Workload};
 use super::fluid_bench::{self, Comparison};
 use super::output::print;
+use super::rigid_bench;
 use crate::{Error, catalog};
 
 /// Poses at which the two boulders are tested: too many for a branch predictor to learn.
@@ -25,7 +26,7 @@ const POSES: usize = 2000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The benchmark to run [default: all but deep-pool and wet-cloth]
+    /// The benchmark to run [default: all but rigid-scaling, deep-pool and wet-cloth]
     name: Option<Benchmark>,
     /// Steps of each scene [default: 500 of the pile, 200 of the pyramid, 60 of the dam break], or frames of two-eyes and of crowds
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
@@ -55,6 +56,8 @@ enum Benchmark {
     ConvexPile,
     /// 5,050 boxes stand in a pyramid and never sleep
     LargePyramid,
+    /// 5,000 and 50,000 different stones collapse into a heap, and 100,000 boxes sleep. It takes minutes
+    RigidScaling,
     /// A headset's two pictures of the default scene, drawn off screen
     #[cfg(feature = "vr")]
     TwoEyes,
@@ -99,7 +102,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
         Benchmark::DamBreak => whole_scene("dam-break", 60, arguments),
         Benchmark::FluidScaling => fluid(&fluid_bench::FLUID_SCALING, arguments),
         // They would take longer than all the others together.
-        Benchmark::DeepPool | Benchmark::WetCloth if arguments.name.is_none() => Ok(()),
+        Benchmark::RigidScaling | Benchmark::DeepPool | Benchmark::WetCloth if arguments.name.is_none() => Ok(()),
+        Benchmark::RigidScaling => on_threads(arguments, |threads| rigid_bench::scaling(arguments.steps, threads)),
         Benchmark::DeepPool => fluid(&fluid_bench::DEEP_POOL, arguments),
         Benchmark::WetCloth => fluid(&fluid_bench::WET_CLOTH, arguments),
         Benchmark::ShakenCup => fluid(&fluid_bench::SHAKEN_CUP, arguments),
@@ -203,6 +207,12 @@ fn print_heading(title: &str, first_column: &str) -> Result<(), Error> {
     let names: String = levels.iter().map(|level| format!(" {level:>14} |")).collect();
     let rules = " -------------: |".repeat(levels.len());
     print(&format!("{title}\n\n| {first_column:32} |{names}\n| {:-<32} |{rules}", ""))
+}
+
+/// A scene that a benchmark has written itself.
+pub fn scene_from(text: String) -> Result<Scene, Error> {
+    let files = vec![("bench.toml", text.leak().as_bytes())].leak();
+    kerf_scene::load(&Embedded(files), Path::new("bench.toml"), &[]).map_err(Error::new)
 }
 
 pub fn median(mut times: Vec<f64>) -> f64 {

@@ -14,6 +14,7 @@ mod options;
 pub(crate) mod output;
 mod progress;
 mod replay;
+mod rigid_bench;
 mod run;
 mod sandbox;
 mod summary;

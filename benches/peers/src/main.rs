@@ -1,13 +1,15 @@
 //! Runs the same scenes in Kerf, Box3D and Rapier, and prints a Markdown table. Start it with `scripts/peers`.
 //!
-//! Each run is a process of its own, and the engines take turns, so that a machine whose speed drifts favours none.
-//! Only the steps are timed. The peers get the scene's step, sub-steps, sleep and materials, and otherwise keep their
-//! own defaults. Kerf is its ordinary release binary.
+//! Each run is a process of its own. The engines and thread counts take turns, so that a machine whose speed drifts
+//! favours none. Only the steps are timed. The peers get the scene's step, sub-steps, sleep and materials, and otherwise
+//! keep their own defaults. Kerf is its ordinary release binary.
 
 mod box3d;
+mod distance;
 mod measure;
 mod outcome;
 mod rapier;
+#[path = "../../../src/cli/rigid_bench/rubble.rs"]
 mod rubble;
 mod table;
 mod workload;
@@ -79,16 +81,19 @@ fn compare(arguments: &Arguments) -> Result<()> {
     println!("{}", table::HEADING);
     for &benchmark in &arguments.scene {
         benchmark.prepare()?;
-        for &threads in &arguments.threads {
-            let mut runs = vec![Vec::new(); arguments.engine.len()];
-            for round in 0..arguments.runs as usize {
+        let mut runs = vec![vec![Vec::new(); arguments.engine.len()]; arguments.threads.len()];
+        for round in 0..arguments.runs as usize {
+            for (&threads, runs) in arguments.threads.iter().zip(&mut runs) {
                 // Each round starts with the next engine, so that none always follows the same other.
                 for turn in (0..runs.len()).map(|turn| (turn + round) % arguments.engine.len()) {
                     let run = measure::run(arguments.engine[turn], benchmark, threads, &arguments.kerf)?;
-                    eprintln!("{}, threads {threads}, {:?}: {:.2} s", benchmark.name(), run.engine, run.seconds);
+                    let apart = run.distance.map(|ns| format!(", cores {ns:.0} ns apart")).unwrap_or_default();
+                    eprintln!("{}, threads {threads}, {:?}: {:.2} s{apart}", benchmark.name(), run.engine, run.seconds);
                     runs[turn].push(run);
                 }
             }
+        }
+        for (&threads, runs) in arguments.threads.iter().zip(runs) {
             let medians: Vec<_> = runs.into_iter().map(measure::median).collect();
             print!("{}", table::rows(benchmark, threads, &medians));
             results.push((benchmark, threads, medians));

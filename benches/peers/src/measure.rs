@@ -9,7 +9,7 @@ use std::{env, mem};
 
 use crate::outcome::{EndState, Outcome};
 use crate::workload::Benchmark;
-use crate::{Engine, Result};
+use crate::{Engine, Result, distance};
 
 /// Bytes in the unit that `ru_maxrss` counts in.
 const RESIDENT_UNIT: f64 = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
@@ -23,6 +23,8 @@ pub struct Run {
     pub cores: f64,
     /// The peak, for the whole process.
     pub megabytes: f64,
+    /// Between the cores just afterwards, in nanoseconds, if it had several threads.
+    pub distance: Option<f64>,
     pub state: EndState,
 }
 
@@ -42,6 +44,7 @@ pub fn run(engine: Engine, benchmark: Benchmark, threads: u32, kerf: &Path) -> R
     let start = Instant::now();
     let usage = finish(&mut command).map_err(|error| format!("{engine:?} failed: {error}"))?;
     let wall = start.elapsed().as_secs_f64();
+    let distance = if threads > 1 { distance::nanoseconds() } else { None };
     let outcome: Outcome = serde_json::from_reader(BufReader::new(File::open(&file)?))?;
     fs::remove_file(&file)?;
 
@@ -51,6 +54,7 @@ pub fn run(engine: Engine, benchmark: Benchmark, threads: u32, kerf: &Path) -> R
         seconds: outcome.step_ms.iter().sum::<f64>() / 1000.0,
         cores: (seconds(usage.ru_utime) + seconds(usage.ru_stime)) / wall,
         megabytes: usage.ru_maxrss as f64 * RESIDENT_UNIT / 1e6,
+        distance,
         state: outcome.end_state(),
     })
 }

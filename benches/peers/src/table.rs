@@ -26,7 +26,7 @@ fn peers(runs: &[Run]) -> impl Iterator<Item = &Run> {
 /// A line for each engine.
 pub fn rows(benchmark: Benchmark, threads: u32, runs: &[Run]) -> String {
     let best_peer = peers(runs).map(|run| run.seconds).reduce(f64::min);
-    let row = |&Run { engine, seconds, cores, megabytes, state }: &Run| {
+    let row = |&Run { engine, seconds, cores, megabytes, state, .. }: &Run| {
         let EndState { mean_height, lowest, highest, mean_speed } = state;
         let speed = best_peer.map_or_else(String::new, |best| format!("{:.2}×", best / seconds));
         format!(

@@ -53,7 +53,7 @@ impl Benchmark {
     /// Writes its file, unless it is a built-in scene.
     pub fn prepare(self) -> Result<()> {
         if self == Self::Rubble {
-            std::fs::write(self.file()?, rubble::scene())?;
+            std::fs::write(self.file()?, rubble::scene(&rubble::stones(rubble::STONES)))?;
         }
         Ok(())
     }

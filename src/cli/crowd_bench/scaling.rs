@@ -1,6 +1,5 @@
 //! Whole frames of ever larger crowds: four streams that cross among pillars and strollers.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -9,11 +8,12 @@ use kerf_geometry::{Convex, Hull, Pose, Solid};
 use kerf_lanes::Simd;
 use kerf_motion::Cast;
 use kerf_motion::crowd::Techniques;
-use kerf_scene::{Embedded, Scene};
+use kerf_scene::Scene;
 use kerf_sim::{Animator, Command, Simulation, Spawn};
 
 use super::{pool_of, view_from};
 use crate::Error;
+use crate::cli::bench::scene_from;
 use crate::cli::output::{counted, print};
 
 const COUNTS: [usize; 3] = [10_000, 30_000, 100_000];
@@ -88,6 +88,5 @@ fn plaza(count: usize, half: f32) -> Result<Scene, Error> {
         let start = region(Vec3::ZERO, Vec3::new(half, 0.0, half));
         text += &format!("[[crowd]]\ncount = {}\ngroup_size = [1, 3]\nstart = {start}\n{plan}\n", count / 5);
     }
-    let files = vec![("plaza.toml", text.leak().as_bytes())].leak();
-    kerf_scene::load(&Embedded(files), Path::new("plaza.toml"), &[]).map_err(Error::new)
+    scene_from(text)
 }

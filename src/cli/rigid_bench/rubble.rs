@@ -1,10 +1,10 @@
 //! The rubble workload: a loose block of stones, no two alike, that collapses into a heap. As a scene it is 4 MB, so it
-//! is made from a seed.
+//! is made from a seed. `benches/peers` has this file too.
 
 use glam::Vec3;
 use kerf_geometry::Random;
 
-const STONES: usize = 5000;
+pub const STONES: usize = 5000;
 const POINTS: [usize; 2] = [8, 40];
 
 /// In metres. Radii are spread evenly in their logarithm.
@@ -60,10 +60,10 @@ pub fn stones(count: usize) -> Vec<Stone> {
     balls.into_iter().map(stone).collect()
 }
 
-pub fn scene() -> String {
-    let body = |Stone { position, points }: Stone| {
+pub fn scene(stones: &[Stone]) -> String {
+    let body = |Stone { position, points }: &Stone| {
         let points: Vec<String> = points.iter().map(|point| format!("{point:.4}").replace(' ', "")).collect();
         format!("\n[[body]]\nmaterial = 'rock'\nposition = {position}\nshape.hull.points = [{}]\n", points.join(","))
     };
-    HEADING.to_owned() + &stones(STONES).into_iter().map(body).collect::<String>()
+    HEADING.to_owned() + &stones.iter().map(body).collect::<String>()
 }
