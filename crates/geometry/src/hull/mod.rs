@@ -10,6 +10,7 @@ mod faces;
 mod simplify;
 
 use std::fmt;
+use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
@@ -23,13 +24,14 @@ pub(crate) use extent::flatness;
 /// [`tolerance`](Self::tolerance).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hull {
-    vertices: Vec<Vec3>,
-    planes: Vec<Plane>,
-    edges: Vec<HullEdge>,
+    vertices: Box<[Vec3]>,
+    planes: Box<[Plane]>,
+    /// Moved copies share this and the loops.
+    edges: Arc<[HullEdge]>,
     /// The loops of all faces, end to end.
-    corners: Vec<u8>,
+    corners: Arc<[u8]>,
     /// Where each face starts in `corners`, and where the last one ends.
-    face_starts: Vec<u16>,
+    face_starts: Arc<[u16]>,
     reduced: bool,
     thickened: bool,
 }
@@ -172,6 +174,8 @@ impl Hull {
         half_edges.sort_unstable();
         let edges = half_edges.chunks(2).map(|pair| HullEdge { vertices: pair[0].0, faces: [pair[0].2, pair[1].2] });
         let planes = loops.iter().map(|indices| face_plane(&vertices, indices)).collect();
+        // A copy, since shrinking a list in place leaves a gap that nothing fits.
+        let (vertices, corners, face_starts) = (vertices[..].into(), corners.into(), face_starts.into());
         Self { vertices, planes, edges: edges.collect(), corners, face_starts, reduced: false, thickened: false }
     }
 
@@ -238,7 +242,9 @@ impl Hull {
         let fans = (0..self.planes.len())
             .map(|face| self.face(face))
             .flat_map(|corners| corners[1..].windows(2).map(|pair| [corners[0], pair[0], pair[1]].map(u32::from)));
-        TriangleMesh { positions: self.vertices.clone(), triangles: fans.collect() }
+        let mut triangles = Vec::with_capacity(self.corners.len() - 2 * self.planes.len());
+        triangles.extend(fans);
+        TriangleMesh { positions: self.vertices.to_vec(), triangles }
     }
 
     /// Its volume and its centre, which are much quicker to find than its inertia.

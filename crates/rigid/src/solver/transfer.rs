@@ -21,9 +21,12 @@ pub struct Transfer<'a, 'b, L> {
 impl<'a, 'b, L: Lanes> Transfer<'a, 'b, L> {
     pub fn new(storage: &'a mut Vec<Batch<L>>, colors: Vec<Lineup<'a, 'b>>, workers: usize) -> Self {
         let count = colors.iter().map(Vec::len).sum();
-        if storage.len() < count {
-            storage.resize_with(count, Batch::empty);
+        if storage.capacity() < count {
+            // Freed first, since growing would hold the old batches beside a copy that nothing reads.
+            *storage = Vec::new();
+            storage.reserve_exact(2 * count);
         }
+        storage.resize_with(storage.len().max(count), Batch::empty);
         Self { batches: &mut storage[..count], colors, workers }
     }
 
