@@ -20,7 +20,6 @@ pub use ray::RayHit;
 pub(crate) use surface::{Surface, Triangle};
 
 #[derive(Clone, Debug)]
-#[expect(clippy::large_enum_variant, reason = "nearly all are convex, and a box would cost each test a cache miss")]
 #[repr(u8)]
 pub(crate) enum Form {
     Convex(Piece),
